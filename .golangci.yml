@@ -1,0 +1,11 @@
+version: "2"
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, errorlint, gocritic, intrange, modernize, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  settings:
+    nolintlint:
+      require-explanation: true
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,4 @@
+package planner
+
+// Sizing is the question that a capacity request asks.
+type Sizing struct{}
