@@ -1,0 +1,44 @@
+package document
+
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+	"go.yaml.in/yaml/v4"
+)
+
+// Equal values give equal bytes, an empty list is [] and never null, and omitempty means what it does to encoding/json.
+var encoding = json.JoinOptions(json.Deterministic(true), jsonv1.OmitEmptyWithLegacySemantics(true), jsontext.AllowInvalidUTF8(true))
+
+// JSON encodes a value on one line.
+func JSON[T any](value T) ([]byte, error) { return json.Marshal(value, encoding) }
+
+// PrettyJSON encodes a value for a person to read, with a final newline.
+func PrettyJSON[T any](value T) ([]byte, error) {
+	text, err := json.Marshal(value, encoding, jsontext.WithIndent("  "))
+	return append(text, '\n'), err
+}
+
+// YAML encodes a value with the fields that JSON gives it, in the same order.
+func YAML[T any](value T) ([]byte, error) {
+	text, err := JSON(value)
+	if err != nil {
+		return nil, err
+	}
+	var root yaml.Node
+	if err := yaml.Load(text, &root); err != nil {
+		return nil, err
+	}
+	restyle(&root)
+	return yaml.Dump(&root, yaml.WithLineWidth(120), yaml.WithCompactSeqIndent(false))
+}
+
+// restyle drops JSON's quotes and braces, and keeps the brackets of a list of plain values.
+func restyle(node *yaml.Node) {
+	if node.Kind != yaml.SequenceNode || len(node.Content) > 0 && node.Content[0].Kind == yaml.MappingNode {
+		node.Style = 0
+	}
+	for _, child := range node.Content {
+		restyle(child)
+	}
+}

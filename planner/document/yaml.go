@@ -1,0 +1,132 @@
+package document
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"planner/planner"
+)
+
+const unknownField = "unknown field"
+
+// DecodeYAML reads one YAML document.
+func DecodeYAML[T any](data []byte, into *T) error {
+	text, err := readText(data, "YAML (send larger ones as JSON)", MaxYAMLBytes)
+	if err != nil {
+		return err
+	}
+	var root yaml.Node
+	if err := yaml.Load(text, &root); err != nil {
+		if syntax, ok := errors.AsType[*yaml.LoadError](err); ok && syntax.Mark.Line > 0 {
+			return planner.Invalidf("", "not valid YAML at line %d: %s", syntax.Mark.Line, syntax.Message)
+		}
+		return planner.Invalidf("", "not valid YAML: %v", err)
+	}
+	tree := inspection{sizes: map[*yaml.Node]int{}}
+	tree.visit(&root, 0)
+	if tree.err != nil {
+		return tree.err
+	}
+	if err := root.Load(into, yaml.WithKnownFields()); err != nil {
+		many, ok := errors.AsType[*yaml.LoadErrors](err)
+		if !ok {
+			return planner.Invalidf("", "not valid YAML: %v", err)
+		}
+		tree.faults = append(tree.faults, many.Errors...)
+	}
+	var bad planner.Invalid
+	for _, fault := range tree.faults[:min(len(tree.faults), planner.MaxFieldErrors)] {
+		bad.Add(pathAt(&root, fault.Mark), "%s (line %d)", explainYAML(fault.Message), fault.Mark.Line)
+	}
+	return bad.Err()
+}
+
+// inspection finds what the YAML decoder would accept and a user would not expect.
+type inspection struct {
+	sizes   map[*yaml.Node]int // of anchored values, with their aliases expanded
+	aliased int
+	faults  []*yaml.LoadError
+	err     error
+}
+
+// visit returns the number of values in the expanded node.
+func (in *inspection) visit(node *yaml.Node, depth int) int {
+	if node.Kind == yaml.AliasNode {
+		size, complete := in.sizes[node.Alias]
+		if in.aliased += size; !complete || in.aliased > MaxAliasedValues {
+			in.err = planner.Invalidf("", "YAML aliases expand to more than %d values", MaxAliasedValues)
+		}
+		return size
+	}
+	if depth > MaxDepth {
+		in.err = planner.Invalidf("", "the document is nested more than %d deep", MaxDepth)
+	}
+	size := 1
+	for _, child := range node.Content {
+		if in.err != nil {
+			break
+		}
+		if node.Kind == yaml.SequenceNode && child.ShortTag() == "!!null" {
+			in.refuse(child, nullElement)
+		}
+		if child.ShortTag() == "!!int" && strings.HasPrefix(child.Value, "0") && looksOctal.MatchString(child.Value) {
+			in.refuse(child, "YAML reads a leading zero as octal: drop the zero from a number, or put a name in quotes")
+		}
+		size += in.visit(child, depth+1)
+	}
+	if node.Anchor != "" {
+		in.sizes[node] = size
+	}
+	return size
+}
+
+func (in *inspection) refuse(node *yaml.Node, message string) {
+	in.faults = append(in.faults, &yaml.LoadError{Message: message, Mark: yaml.Mark{Line: node.Line, Column: node.Column}})
+}
+
+var (
+	looksOctal          = regexp.MustCompile(`^0+[1-7][0-7]+$`)
+	unknownFieldMessage = regexp.MustCompile(`^field .* not found in type`)
+	wrongTypeMessage    = regexp.MustCompile(`^cannot construct .* into (\S+)$`)
+)
+
+// explainYAML rewords the decoder's messages, which speak of Go types and can quote a secret.
+func explainYAML(message string) string {
+	if unknownFieldMessage.MatchString(message) {
+		return unknownField
+	}
+	if match := wrongTypeMessage.FindStringSubmatch(message); match != nil {
+		return "must be " + expected(match[1])
+	}
+	return message
+}
+
+// pathAt returns the path of the value or key that starts at a position.
+func pathAt(node *yaml.Node, at yaml.Mark) string {
+	path := ""
+	for len(node.Content) > 0 {
+		// A block mapping starts where its first key does, and a fault there is taken to be the key's.
+		last := -1
+		for i, child := range node.Content {
+			if child.Line > at.Line || child.Line == at.Line && child.Column > at.Column {
+				break
+			}
+			last = i
+		}
+		if last < 0 {
+			break
+		}
+		switch node.Kind {
+		case yaml.SequenceNode:
+			path += fmt.Sprintf("[%d]", last)
+		case yaml.MappingNode:
+			path += fmt.Sprintf(".%.200s", node.Content[last&^1].Value)
+		}
+		node = node.Content[last]
+	}
+	return strings.TrimPrefix(path, ".")
+}
