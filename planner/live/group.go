@@ -1,7 +1,11 @@
 // Package live describes what a broker or a Flink job shows now. It does no I/O.
 package live
 
-import "planner/planner"
+import (
+	"cmp"
+
+	"planner/planner"
+)
 
 // Kind says what sort of group a group id names.
 type Kind string
@@ -19,6 +23,9 @@ const (
 	Absent      Kind = "absent"
 )
 
+// Commits reports whether groups of this kind record their progress as committed offsets.
+func (k Kind) Commits() bool { return k != Absent && k != Connect && k != Share }
+
 // Group is a group's membership at one moment.
 type Group struct {
 	Name string `json:"name"`
@@ -28,8 +35,10 @@ type Group struct {
 	// Whether partitions are changing hands, so that the owners shown may not last.
 	Rebalancing bool `json:"rebalancing"`
 	// The assignor's name on the wire.
-	Assignor string   `json:"assignor,omitempty"`
-	Members  []Member `json:"members"`
+	Assignor string `json:"assignor,omitempty"`
+	// The group epoch under KIP-848. For a classic group, its generation, where the members' subscriptions show it.
+	Epoch   int      `json:"epoch,omitempty"`
+	Members []Member `json:"members"`
 }
 
 // Member is one member of a live group, or one Flink subtask.
@@ -56,9 +65,17 @@ type Member struct {
 	PlanVersion int `json:"plan_version,omitempty"`
 }
 
+// Name is the instance id of a static member, which outlasts a restart, and otherwise the member id.
+func (m *Member) Name() string { return cmp.Or(m.InstanceID, m.ID) }
+
+// NoLeader stands in [Topic.Leaders] for a partition that no broker serves.
+const NoLeader = -1
+
 // Topic is a topic as the broker shows it.
 type Topic struct {
 	Partitions int
 	// Racks has the racks of each partition's replicas, the leader's first. It is nil when no broker has a rack.
 	Racks [][]string
+	// Leaders has the id of each partition's leader, or NoLeader.
+	Leaders []int32
 }
