@@ -1,0 +1,94 @@
+package optimise
+
+import (
+	"slices"
+
+	"planner/planner"
+)
+
+// price is what a change of owners costs: moves first, and between equals the traffic that moves.
+// Moves that a departure or a rule forces are not in it.
+type price struct {
+	moves   int
+	traffic int64
+}
+
+func (a price) plus(b price) price  { return price{a.moves + b.moves, a.traffic + b.traffic} }
+func (a price) minus(b price) price { return price{a.moves - b.moves, a.traffic - b.traffic} }
+func (a price) less(b price) bool {
+	return a.moves < b.moves || a.moves == b.moves && a.traffic < b.traffic
+}
+
+// stake is the part of an item that a member owned before.
+type stake struct {
+	member int32
+	price
+}
+
+// homes says where the items were. All of it is nil when no item can stay where it was.
+type homes struct {
+	// home has the allowed member that owned most of each item, or nobody.
+	home []int32
+	// leave has the price of giving each item to a member that owned none of it.
+	leave []price
+	// stakes has, for the items whose partitions had several owners, those other than home.
+	stakes [][]stake
+}
+
+func (p *problem) findHomes(previous []int32, sizes []int64) {
+	if previous == nil {
+		return
+	}
+	p.home, p.leave = planner.Unowned(len(p.size)), make([]price, len(p.size))
+	found := false
+	for partition, c := range previous {
+		if i := p.itemOf[partition]; c >= 0 && p.allows(i, c) {
+			p.addStake(i, stake{c, price{1, sizes[partition]}})
+			found = true
+		}
+	}
+	if !found {
+		p.homes = homes{}
+	}
+}
+
+func (p *problem) addStake(i int32, s stake) {
+	if p.home[i] == nobody || p.home[i] == s.member {
+		p.home[i], p.leave[i] = s.member, p.leave[i].plus(s.price)
+		return
+	}
+	if p.stakes == nil {
+		p.stakes = make([][]stake, len(p.size))
+	}
+	k := slices.IndexFunc(p.stakes[i], func(other stake) bool { return other.member == s.member })
+	if k < 0 {
+		k, p.stakes[i] = len(p.stakes[i]), append(p.stakes[i], stake{member: s.member})
+	}
+	other := &p.stakes[i][k]
+	if other.price = other.plus(s.price); p.leave[i].less(other.price) {
+		p.home[i], p.leave[i], *other = other.member, other.price, stake{p.home[i], p.leave[i]}
+	}
+}
+
+// priceAt returns the price of giving item i to member c.
+func (h *homes) priceAt(i, c int32) price {
+	if h.home == nil || h.home[i] == c {
+		return price{}
+	}
+	if h.stakes != nil {
+		for _, s := range h.stakes[i] {
+			if s.member == c {
+				return h.leave[i].minus(s.price)
+			}
+		}
+	}
+	return h.leave[i]
+}
+
+// anchor returns the member that item i cannot leave without a move, or nobody.
+func (h *homes) anchor(i int32) int32 {
+	if h.home == nil || h.stakes != nil && slices.ContainsFunc(h.stakes[i], func(s stake) bool { return s.moves == h.leave[i].moves }) {
+		return nobody
+	}
+	return h.home[i]
+}

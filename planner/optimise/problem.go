@@ -1,0 +1,158 @@
+package optimise
+
+import (
+	"math"
+	"slices"
+
+	"planner/planner"
+)
+
+const nobody = planner.NoOwner
+
+// problem is a model in the terms of the search: items of whole-number size, each to be given to one member of its pool.
+// An item is a partition, or the partitions that copartition ties together. A pinned item has a pool of one.
+//
+// A member's level is its load divided by its weight, and a plan's peak is its highest level.
+type problem struct {
+	size  []int64
+	pool  []int32
+	topic []int32 // of the item's first partition
+	parts []int32 // the number of partitions in the item
+	total int64   // the sum of size
+	// order lists the items whose size is above zero, largest first.
+	order []int32
+	// itemOf has the item of each partition.
+	itemOf []int32
+
+	weight []float64
+	pools  [][]int32
+	// allowed has a bit for each pool and member. It is nil where that would take too much memory.
+	allowed []uint64
+	// exact says that sizes and weights are in the same proportions as the model's, with nothing rounded away.
+	exact bool
+
+	homes
+}
+
+func newProblem(m *planner.Model) (*problem, error) {
+	p := &problem{}
+	if err := p.bundle(m); err != nil {
+		return nil, err
+	}
+	p.indexPools(len(m.Members))
+	sizes, exactSizes := wholeSizes(m)
+	weights, exactWeights := relativeWeights(m)
+	p.weight, p.exact = weights, exactSizes && exactWeights
+	p.setSizes(sizes)
+	p.order = largestFirst(p.size)
+	p.findHomes(m.Previous, sizes)
+	return p, nil
+}
+
+// setSizes sums the sizes of partitions into those of items.
+func (p *problem) setSizes(ofPartition []int64) {
+	p.size, p.total = ofPartition, 0
+	if len(p.pool) < len(ofPartition) {
+		p.size = make([]int64, len(p.pool))
+		for partition, i := range p.itemOf {
+			p.size[i] += ofPartition[partition]
+		}
+	}
+	for _, size := range p.size {
+		p.total += size
+	}
+}
+
+func (p *problem) indexPools(members int) {
+	const maxBits = 1 << 28
+	if len(p.pools)*members > maxBits {
+		return
+	}
+	p.allowed = make([]uint64, len(p.pools)*members/64+1)
+	for k, pool := range p.pools {
+		for _, c := range pool {
+			bit := k*members + int(c)
+			p.allowed[bit/64] |= 1 << (bit % 64)
+		}
+	}
+}
+
+// allows reports whether member c may own item i.
+func (p *problem) allows(i, c int32) bool {
+	if p.allowed == nil {
+		return contains(p.pools[p.pool[i]], c)
+	}
+	bit := uint(p.pool[i])*uint(len(p.weight)) + uint(c)
+	return p.allowed[bit/64]>>(bit%64)&1 != 0
+}
+
+func contains(ascending []int32, c int32) bool {
+	_, found := slices.BinarySearch(ascending, c)
+	return found
+}
+
+// choices returns the members that may own item i.
+func (p *problem) choices(i int32) []int32 { return p.pools[p.pool[i]] }
+
+func (p *problem) levelOf(load int64, c int32) float64 { return float64(load) / p.weight[c] }
+
+// capAt returns the highest load that keeps member c at or below a level.
+func (p *problem) capAt(level float64, c int32) int64 {
+	estimate := level * p.weight[c]
+	if estimate > 2*float64(p.total) {
+		return p.total
+	}
+	// The product can round to either side of a whole number. Above 2^53, a float cannot tell neighbours apart.
+	load := int64(estimate)
+	step := 1 + load>>52
+	for p.levelOf(load+step, c) <= level {
+		load += step
+	}
+	for load > 0 && p.levelOf(load, c) > level {
+		load -= step
+	}
+	return min(load, p.total)
+}
+
+// capsAt returns capAt for every member.
+func (p *problem) capsAt(level float64) []int64 {
+	caps := make([]int64, len(p.weight))
+	for c := range caps {
+		caps[c] = p.capAt(level, int32(c))
+	}
+	return caps
+}
+
+// below returns the highest level that is lower than the given one.
+func below(level float64) float64 { return math.Nextafter(level, 0) }
+
+// largestFirst returns the indices of the sizes above zero, by falling size and then by index. It is a radix sort.
+func largestFirst(size []int64) []int32 {
+	const bits, mask = 11, 1<<11 - 1
+	order, varying := make([]int32, 0, len(size)), int64(0)
+	for i, s := range size {
+		if s > 0 {
+			order = append(order, int32(i))
+			varying |= s ^ size[order[0]]
+		}
+	}
+	spare := make([]int32, len(order))
+	for shift := 0; varying>>shift != 0; shift += bits {
+		var next [mask + 2]int32
+		for _, s := range size {
+			if s > 0 {
+				next[^s>>shift&mask+1]++
+			}
+		}
+		for digit := range mask {
+			next[digit+1] += next[digit]
+		}
+		for _, i := range order {
+			digit := ^size[i] >> shift & mask
+			spare[next[digit]] = i
+			next[digit]++
+		}
+		order, spare = spare, order
+	}
+	return order
+}
