@@ -6,6 +6,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kmsg"
 
+	"planner/client/follow/wire"
 	"planner/planner"
 	"planner/planner/live"
 )
@@ -23,6 +24,11 @@ func classicGroup(answer kmsg.DescribeGroupsResponseGroup) (*live.Group, error) 
 			subscription, err := decodeMember(m, &member)
 			if err != nil {
 				return nil, fmt.Errorf("member %q: %w", m.MemberID, err)
+			}
+			if trigger := readFollower(answer.Protocol, subscription.UserData, &member); trigger {
+				// It is there only to start a rebalance, and starts another as it leaves.
+				group.Rebalancing = true
+				continue
 			}
 			claimed = append(claimed, subscription.OwnedPartitions...)
 			// A subscription carries the generation that its member held before this one.
@@ -75,6 +81,15 @@ func decodeMember(m kmsg.DescribeGroupsResponseGroupMember, member *live.Member)
 	var err error
 	member.Partitions, err = planner.NewPartitions(owned)
 	return subscription, err
+}
+
+// readFollower fills in what a plan follower says about itself, and reports whether it is only a trigger.
+// User data that cannot be decoded leaves the member known by its instance id, like any other.
+func readFollower(protocol string, userData []byte, member *live.Member) (trigger bool) {
+	if follower, err := wire.Decode(userData); protocol == planner.PlanProtocol && err == nil {
+		member.Follower, member.PlanVersion, trigger = follower.ID, follower.PlanVersion, follower.Trigger
+	}
+	return trigger || member.ClientID == wire.TriggerClientID
 }
 
 // inHandover reports whether a cooperative group is between its two rounds. It reads Stable then,

@@ -60,7 +60,7 @@ func Open(config Config) (*Cluster, error) {
 		kgo.RetryTimeout(timeout / 2),
 	}
 	if config.TLS != nil {
-		tlsConfig, err := config.TLS.load()
+		tlsConfig, err := config.TLS.Load()
 		if err != nil {
 			return nil, fmt.Errorf("tls: %w", err)
 		}

@@ -22,7 +22,8 @@ type TLS struct {
 	ServerName string `yaml:"server_name"`
 }
 
-func (t *TLS) load() (*tls.Config, error) {
+// Load reads the files and returns the client side of the configuration.
+func (t *TLS) Load() (*tls.Config, error) {
 	config := &tls.Config{ServerName: t.ServerName}
 	if t.CAFile != "" {
 		pem, err := os.ReadFile(t.CAFile)
