@@ -15,6 +15,16 @@ const (
 	Estimate Certainty = "estimate"
 )
 
+// Weaker returns the certainty that promises less.
+func Weaker(a, b Certainty) Certainty {
+	for _, c := range []Certainty{Estimate, Counts, Sets} {
+		if a == c || b == c {
+			return c
+		}
+	}
+	return a
+}
+
 // Result is a scored assignment.
 type Result struct {
 	// The strategy that the group would run.

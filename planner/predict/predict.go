@@ -1,4 +1,8 @@
 // Package predict says what the assignors of Kafka, its client libraries and Flink will do.
+//
+// Most assignors are a function of the order of their members, and most of that order comes from random
+// member ids. So a prediction has three parts: a [lineup], which says how much of the order is known; the
+// assignor's arithmetic for one order; and [explore], which finds out what all possible orders have in common.
 package predict
 
 import (
@@ -8,9 +12,19 @@ import (
 )
 
 // Assign predicts the model's strategy, which must not be weighted.
-func Assign(_ context.Context, m *planner.Model) (planner.Outcome, error) {
-	if m.Strategy == planner.Flink {
+func Assign(ctx context.Context, m *planner.Model) (planner.Outcome, error) {
+	var o planner.Outcome
+	switch m.Strategy {
+	case planner.Flink:
 		return flink(m)
+	case planner.Modulo:
+		o = planner.Outcome{Owners: dealEachTopic(m, m.Pools), Certainty: planner.Exact}
+	case planner.Range, planner.ServerRange:
+		o = predictRange(m)
+	case planner.RoundRobin:
+		o = predictRoundRobin(m)
+	default:
+		return o, planner.Invalidf("strategy", "%s cannot be predicted", m.Strategy)
 	}
-	return planner.Outcome{}, planner.Invalidf("strategy", "%s cannot be predicted", m.Strategy)
+	return o, ctx.Err()
 }
