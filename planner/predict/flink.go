@@ -57,12 +57,16 @@ func flinkClean(m *planner.Model) planner.Outcome {
 	owners, parallelism := make([]int32, m.Layout.Len()), len(m.Members)
 	for t, topic := range m.Layout.Topics {
 		lo, hi := m.Layout.Span(t)
-		subtask := FlinkStart(topic, parallelism)
-		for p := lo; p < hi; p++ {
+		subtask, p := FlinkStart(topic, parallelism), lo
+		for ; p < min(hi, lo+parallelism); p++ {
 			owners[p] = int32(subtask)
 			if subtask++; subtask == parallelism {
 				subtask = 0
 			}
+		}
+		// The rest repeats that round.
+		for p < hi {
+			p += copy(owners[p:hi], owners[lo:p])
 		}
 	}
 	return planner.Outcome{Owners: owners, Certainty: planner.Exact, Eager: true}
@@ -195,19 +199,25 @@ func (s *flinkState) findings() []planner.Finding {
 			Code: "flink-previous-not-subtasks", Severity: planner.Info,
 			Message: fmt.Sprintf("previous names consumers that are no subtasks (%s), so their partitions start without state",
 				firstNames(s.strangers)),
-			Fix: `To describe a restore, name the old owners "0", "1" and so on.`,
+			Fix: `to describe a restore, name the old owners "0", "1" and so on`,
 		})
 	}
 	if len(s.dropped) > 0 {
-		findings = append(findings, planner.Finding{
-			Code: "flink-dropped-topic", Severity: planner.Warning,
-			Message: fmt.Sprintf("the job goes on reading %s from its restored state, although it no longer subscribes; "+
-				"that load is not in this result", firstNames(s.dropped)),
-			Fix:     "Give the source a new uid, allow non-restored state, and start from the committed offsets.",
-			Numbers: map[string]float64{"topics": float64(len(s.dropped))},
-		})
+		dropped := FlinkDropped(s.dropped)
+		dropped.Message += "; that load is not in this result"
+		findings = append(findings, dropped)
 	}
 	return findings
+}
+
+// FlinkDropped is the finding that a KafkaSource still reads these topics, which have left its subscription.
+func FlinkDropped(topics []string) planner.Finding {
+	return planner.Finding{
+		Code: "flink-dropped-topic", Severity: planner.Warning,
+		Message: fmt.Sprintf("the job no longer subscribes to %s, but goes on reading what its restored state holds", firstNames(topics)),
+		Fix:     "give the source a new uid, allow non-restored state, and start from the committed offsets",
+		Numbers: map[string]float64{"topics": float64(len(topics))},
+	}
 }
 
 func firstNames(names []string) string {

@@ -116,19 +116,11 @@ func (c *flinkCut) leaveOpen(bucket []flinkSplit, takers []int32) {
 
 // worst returns the highest load that each subtask can get.
 func (c *flinkCut) worst() []float64 {
-	worst := subtaskSums(c.m, c.owners, c.m.LoadOf)
+	worst := loadsOf(c.m, c.owners, countsOf(c.m, c.owners))
 	for subtask, gain := range c.gain {
 		worst[subtask] += gain
 	}
 	return worst
-}
-
-func subtaskSums(m *planner.Model, owners []int32, of func(p int) float64) []float64 {
-	sums := make([]float64, len(m.Members))
-	for p, owner := range owners {
-		sums[owner] += of(p)
-	}
-	return sums
 }
 
 // candidates names the possible owners of the open splits; also, unless it is nil, has one more for each partition.
@@ -168,6 +160,10 @@ func (s *flinkState) rescale() planner.Outcome {
 // keepOrRescale is a restore that may or may not be at the same parallelism. The sample is that it is.
 func (s *flinkState) keepOrRescale() planner.Outcome {
 	o, c := s.keep(), s.cut()
+	best := planner.Exact
+	if len(c.open) > 0 {
+		best = planner.Counts
+	}
 	isOpen := make([]bool, len(o.Owners))
 	for _, split := range c.open {
 		isOpen[split.index] = true
@@ -181,20 +177,16 @@ func (s *flinkState) keepOrRescale() planner.Outcome {
 		return o
 	}
 	o.Certainty, o.Candidates, o.Worst = planner.Estimate, c.candidates(o.Owners), c.worst()
-	for subtask, load := range subtaskSums(s.m, o.Owners, s.m.LoadOf) {
-		o.Worst[subtask] = max(o.Worst[subtask], load)
-	}
-	counts := func(owners []int32) []float64 {
-		return slices.Sorted(slices.Values(subtaskSums(s.m, owners, func(int) float64 { return 1 })))
-	}
-	if !c.countsVary && slices.Equal(counts(o.Owners), counts(c.owners)) {
-		o.Certainty = planner.Counts
+	counts := countsOf(s.m, o.Owners)
+	raise(o.Worst, loadsOf(s.m, o.Owners, counts))
+	if !c.countsVary {
+		o.Certainty = planner.Weaker(best, shared(o.Owners, c.owners, counts, countsOf(s.m, c.owners)))
 	}
 	o.Findings = []planner.Finding{{
 		Code: "flink-old-parallelism-unknown", Severity: planner.Info,
 		Message: fmt.Sprintf("previous may leave out empty subtasks, so it does not show whether the job ran at parallelism %d; "+
 			"the owners shown assume that it did, and the candidates cover a rescale too", len(s.m.Members)),
-		Fix: `List every old subtask in previous, an empty one as "7": {}.`,
+		Fix: `list every old subtask in previous, an empty one as "7": {}`,
 	}}
 	return o
 }

@@ -1,0 +1,23 @@
+package predict
+
+import (
+	"slices"
+
+	"planner/planner"
+)
+
+// FromSample lowers the claims of an outcome whose previous owners were themselves only a sample, to at most the given
+// certainty. Any member may then hold the heaviest partitions, as many as the fullest member has.
+func FromSample(m *planner.Model, o planner.Outcome, most planner.Certainty) planner.Outcome {
+	if most == planner.Exact {
+		return o
+	}
+	worst := subscribedLoads(m)
+	fullest := heaviestOf(m, sequence(0, m.Layout.Len())).sum(int(slices.Max(countsOf(m, o.Owners))))
+	for member := range worst {
+		worst[member] = min(worst[member], fullest)
+	}
+	raise(worst, o.Worst)
+	o.Certainty, o.Candidates, o.Worst = planner.Weaker(o.Certainty, most), nil, worst
+	return o
+}
