@@ -36,6 +36,8 @@ type Thresholds struct {
 	StallSeconds *float64 `json:"stall_seconds,omitempty" yaml:"stall_seconds"`
 	// The default is 3.
 	RebalancesPerHour *float64 `json:"rebalances_per_hour,omitempty" yaml:"rebalances_per_hour"`
+	// How far a route's share of the traffic may be from that of its weight. The default is 0.1: ten points.
+	RouteShare *float64 `json:"route_share,omitempty" yaml:"route_share"`
 }
 
 // Limits are [Thresholds] with the defaults filled in. RecordMS is 0 where it is not known.
@@ -43,7 +45,7 @@ type Limits struct {
 	SparePartitions, HotShare, Skew, Imbalance, Utilisation float64
 	MinSessionMS, MaxSessionMS, RecordMS, PollMargin        float64
 	Members, Lag, SustainedLag, SustainedSeconds            float64
-	UnevenLag, StallSeconds, RebalancesPerHour              float64
+	UnevenLag, StallSeconds, RebalancesPerHour, RouteShare  float64
 }
 
 // Limits fills in the defaults. The receiver may be nil.
@@ -87,5 +89,6 @@ func (t *Thresholds) resolve(bad *Invalid) Limits {
 		UnevenLag:         get("uneven_lag", t.UnevenLag, 5, 1, large),
 		StallSeconds:      get("stall_seconds", t.StallSeconds, 300, 0, large),
 		RebalancesPerHour: get("rebalances_per_hour", t.RebalancesPerHour, 3, 0, large),
+		RouteShare:        get("route_share", t.RouteShare, 0.1, 0, 1),
 	}
 }

@@ -7,7 +7,9 @@ import (
 	"planner/planner"
 )
 
-func (l *layout) ranged() bool { return l.Strategy == planner.Range || l.Strategy == planner.ServerRange }
+func (l *layout) ranged() bool {
+	return l.Strategy == planner.Range || l.Strategy == planner.ServerRange
+}
 
 // idleNames lists the members that own nothing, in brackets, or nothing where it is open who they are.
 func (l *layout) idleNames() string {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // names counts things and keeps the first few of their names.
@@ -62,9 +61,9 @@ func figure(x float64) string {
 
 func percent(share float64) string { return figure(math.Round(share*100)) + "%" }
 
-func duration(d time.Duration) string {
-	if d < 2*time.Minute {
-		return figure(d.Round(100*time.Millisecond).Seconds()) + " s"
+func duration(seconds float64) string {
+	if seconds < 120 {
+		return figure(seconds) + " s"
 	}
-	return figure(math.Round(d.Minutes())) + " minutes"
+	return figure(math.Round(seconds/60)) + " minutes"
 }
