@@ -13,6 +13,9 @@ import (
 
 const unknownField = "unknown field"
 
+// maxKeyPairs bounds the sum of the squares of the mappings' sizes. It allows one mapping of 14,000 keys.
+const maxKeyPairs = 200_000_000
+
 // DecodeYAML reads one YAML document.
 func DecodeYAML[T any](data []byte, into *T) error {
 	text, err := readText(data, "YAML (send larger ones as JSON)", MaxYAMLBytes)
@@ -26,7 +29,7 @@ func DecodeYAML[T any](data []byte, into *T) error {
 		}
 		return planner.Invalidf("", "not valid YAML: %v", err)
 	}
-	tree := inspection{sizes: map[*yaml.Node]int{}}
+	tree := inspection{root: &root, sizes: map[*yaml.Node]int{}}
 	tree.visit(&root, 0)
 	if tree.err != nil {
 		return tree.err
@@ -47,10 +50,12 @@ func DecodeYAML[T any](data []byte, into *T) error {
 
 // inspection finds what the YAML decoder would accept and a user would not expect.
 type inspection struct {
-	sizes   map[*yaml.Node]int // of anchored values, with their aliases expanded
-	aliased int
-	faults  []*yaml.LoadError
-	err     error
+	sizes    map[*yaml.Node]int // of anchored values, with their aliases expanded
+	aliased  int
+	keyPairs int
+	root     *yaml.Node
+	faults   []*yaml.LoadError
+	err      error
 }
 
 // visit returns the number of values in the expanded node.
@@ -64,6 +69,9 @@ func (in *inspection) visit(node *yaml.Node, depth int) int {
 	}
 	if depth > MaxDepth {
 		in.err = planner.Invalidf("", "the document is nested more than %d deep", MaxDepth)
+	}
+	if node.Kind == yaml.MappingNode {
+		in.checkKeys(node)
 	}
 	size := 1
 	for _, child := range node.Content {
@@ -82,6 +90,22 @@ func (in *inspection) visit(node *yaml.Node, depth int) int {
 		in.sizes[node] = size
 	}
 	return size
+}
+
+// checkKeys spares the decoder, which compares each key with every other and reports every equal pair.
+func (in *inspection) checkKeys(mapping *yaml.Node) {
+	keys := len(mapping.Content) / 2
+	if in.keyPairs += keys * keys; in.keyPairs > maxKeyPairs {
+		in.err = planner.Invalidf("", "the mappings are too large for YAML (line %d): send the document as JSON", mapping.Line)
+	}
+	seen := map[string]bool{}
+	for i := 0; i < len(mapping.Content) && in.err == nil; i += 2 {
+		key := mapping.Content[i]
+		if seen[key.Value] {
+			in.err = planner.Invalidf(pathAt(in.root, yaml.Mark{Line: key.Line, Column: key.Column}), "is given twice (line %d)", key.Line)
+		}
+		seen[key.Value] = true
+	}
 }
 
 func (in *inspection) refuse(node *yaml.Node, message string) {
