@@ -1,0 +1,56 @@
+package capacity
+
+import "planner/planner"
+
+// FlinkSizing says what a Flink source needs to run.
+type FlinkSizing struct {
+	// The recommended parallelism, where there is one.
+	Recommended *Parallelism `json:"recommended,omitempty"`
+	// The parallelisms among the curve's runs that leave no subtask empty, spread the partitions to within one,
+	// and give the fullest subtask fewer than any lower one does.
+	Even []Parallelism `json:"even"`
+}
+
+// Parallelism is one size of a Flink source.
+type Parallelism struct {
+	Parallelism int `json:"parallelism"`
+	// The fewest partitions that a subtask reads.
+	MinPartitions int `json:"min_partitions"`
+	// The most partitions that a subtask reads.
+	MaxPartitions int `json:"max_partitions"`
+	// The slots that the source takes. Operators that share its slots add none unless they are wider.
+	Slots int `json:"slots"`
+	// The TaskManagers that hold the slots, with a spare one where a loss must be survived.
+	TaskManagers int `json:"task_managers"`
+}
+
+func checkFlinkSizing(s *planner.Scenario, bad *planner.Invalid) {
+	if s.Sizing == nil || !isFlink(s) {
+		return
+	}
+	if threads := s.Sizing.ThreadsPerPod; threads != nil && *threads != 1 {
+		bad.Add("sizing.threads_per_pod", "is not for flink: use slots_per_task_manager")
+	}
+}
+
+func (r *Report) sizeFlink(s *sweep, best int) {
+	size := func(parallelism int) Parallelism {
+		x := s.runs[parallelism]
+		p := Parallelism{parallelism, x.fewest, x.fullest, parallelism, ceilDiv(parallelism, *r.Sizing.SlotsPerTaskManager)}
+		// A job that loses a TaskManager restarts at the same parallelism, so it needs slots and not subtasks to spare.
+		if r.Sizing.SurviveLoss {
+			p.TaskManagers++
+		}
+		return p
+	}
+	r.Flink = &FlinkSizing{Even: []Parallelism{}}
+	if best > 0 {
+		r.Flink.Recommended = new(size(best))
+	}
+	fullest := planner.MaxPartitions + 1
+	for _, point := range r.Curve {
+		if x := s.runs[point.Pods]; x.fewest > 0 && x.fullest-x.fewest <= 1 && x.fullest < fullest {
+			r.Flink.Even, fullest = append(r.Flink.Even, size(point.Pods)), x.fullest
+		}
+	}
+}

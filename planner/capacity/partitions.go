@@ -1,0 +1,185 @@
+package capacity
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sort"
+
+	"planner/planner"
+	"planner/planner/routing"
+	"planner/planner/words"
+)
+
+// partitionsPerConsumer leaves a group room to grow by half without new partitions.
+const partitionsPerConsumer = 1.5
+
+// PartitionCount says how many partitions a topic needs.
+type PartitionCount struct {
+	Topic string `json:"topic"`
+	// What it has now. Absent for a topic that is yet to be made.
+	Current int `json:"current,omitempty"`
+	// The largest of the terms.
+	Recommended int    `json:"recommended"`
+	Terms       []Term `json:"terms"`
+	// The next count, from the recommended and the current one up, that the consumers divide evenly.
+	Even int `json:"even,omitempty"`
+	// The share of keys that change partition if the topic grows to the recommended count.
+	KeysMoved float64 `json:"keys_moved,omitempty"`
+}
+
+// Term is one lower limit on a topic's partition count.
+type Term struct {
+	// messages, bytes, consumers or routes.
+	Name       string `json:"name"`
+	Partitions int    `json:"partitions"`
+	Reason     string `json:"reason"`
+}
+
+// withNewTopics lets a question about partitions leave out the topics, or their sizes. It gives each such
+// topic the least size that is valid, and returns their names.
+func withNewTopics(s *planner.Scenario, allowed bool) (*planner.Scenario, map[string]bool) {
+	if !allowed {
+		return s, nil
+	}
+	filled, created := *s, map[string]bool{}
+	if filled.Topics = slices.Clone(s.Topics); len(s.Topics) == 0 {
+		filled.Topics = []planner.Topic{{Name: "topic"}}
+	}
+	for i := range filled.Topics {
+		if t := &filled.Topics[i]; t.Partitions == 0 {
+			t.Partitions, created[t.Name] = max(1, len(t.Routes)), true
+		}
+	}
+	return &filled, created
+}
+
+func (r *Report) sizePartitions(ctx context.Context, f *fleet, current *planner.Model, created map[string]bool) error {
+	z := &r.Sizing
+	var bad planner.Invalid
+	for t, topic := range f.base.Topics {
+		q := question{topic: topic, growth: *z.Growth, bad: &bad}
+		peak := q.throughput("rate", planner.Messages, z.PeakRate, z.PartitionRate)
+		if bytes := q.throughput("bytes", planner.Bytes, z.PeakBytes, z.PartitionBytes); f.scenario.BalanceOn == planner.Bytes {
+			peak = bytes
+		}
+		consumers := r.readers(f, current, t, peak)
+		q.consumers(consumers)
+		q.routes()
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if len(bad) > 0 {
+			return bad.Err()
+		}
+		count := PartitionCount{Topic: topic.Name, Terms: q.terms, Recommended: q.largest()}
+		if !created[topic.Name] {
+			count.Current = topic.Partitions
+		}
+		if consumers > 0 {
+			count.Even = ceilDiv(max(count.Recommended, count.Current), consumers) * consumers
+		}
+		if count.Current > 0 && count.Recommended > count.Current {
+			grown := planner.Topic{Name: topic.Name, Partitions: count.Recommended, Routes: topic.RouteMapping()}
+			grown.Routes = routing.Evolve(topic, &grown)
+			count.KeysMoved = routing.KeysMoved(topic, &grown)
+		}
+		r.Partitions = append(r.Partitions, count)
+	}
+	return nil
+}
+
+// readers is the number of consumers to plan topic t for: those that it has, or those that it needs if that is more.
+func (r *Report) readers(f *fleet, current *planner.Model, t int, peak float64) int {
+	consumers := 0
+	if current != nil {
+		if at, ok := current.Layout.Find(f.base.Layout.Topics[t]); ok {
+			consumers = len(current.Subscribers(at))
+		}
+	}
+	if r.Recommended.Consumers != nil {
+		return max(consumers, *r.Recommended.Consumers)
+	}
+	if f.sized {
+		needed := roundUp(max(peak, r.TotalLoad) / (*f.template.Capacity * (1 - *r.Sizing.Headroom)))
+		return max(consumers, int(min(needed, planner.MaxPartitions)))
+	}
+	return consumers
+}
+
+// question collects the terms of one topic's partition count.
+type question struct {
+	topic  *planner.Topic
+	growth float64
+	terms  []Term
+	// full is the number of partitions that the peak fills, not rounded.
+	full float64
+	bad  *planner.Invalid
+}
+
+func (q *question) add(name string, partitions float64, format string, args ...any) {
+	if partitions > planner.MaxPartitions {
+		q.bad.Add("sizing", "%s would need more than %d partitions for its %s: check the units", q.topic.Name, planner.MaxPartitions, name)
+		return
+	}
+	q.terms = append(q.terms, Term{name, max(1, int(roundUp(partitions))), fmt.Sprintf(format, args...)})
+}
+
+func (q *question) largest() int {
+	largest := 1
+	for _, term := range q.terms {
+		largest = max(largest, term.Partitions)
+	}
+	return largest
+}
+
+// throughput adds the term for one unit, where the sizing asks for it, and returns the peak in that unit.
+func (q *question) throughput(field string, unit planner.Measure, given, each *float64) float64 {
+	traffic := q.topic.Traffic(unit)
+	peak := *cmp.Or(given, new(sum(traffic))) * q.growth
+	switch {
+	case each == nil && given != nil:
+		q.bad.Add("sizing.partition_"+field, "is required with peak_%s: the %s/s that one partition can carry", field, unit)
+	case each == nil:
+	case given == nil && traffic == nil:
+		q.bad.Add("sizing.peak_"+field, "is required, in %s/s: %s has no such traffic of its own", unit, q.topic.Name)
+	default:
+		q.full = max(q.full, peak / *each)
+		q.add(string(unit), peak / *each, "a peak of %s %s/s at %s for each partition", words.Figure(peak), unit, words.Figure(*each))
+	}
+	return peak
+}
+
+func (q *question) consumers(n int) {
+	if n > 0 {
+		q.add("consumers", partitionsPerConsumer*float64(n), "%g for each of %s, to leave room to scale out",
+			partitionsPerConsumer, words.Plural(n, "consumer"))
+	}
+}
+
+// routes adds the smallest count at which sharing out by weight gives every route enough for its part of the peak.
+func (q *question) routes() {
+	if len(q.topic.Routes) == 0 || len(*q.bad) > 0 {
+		return
+	}
+	routes, weights := make([]planner.Route, len(q.topic.Routes)), make([]float64, len(q.topic.Routes))
+	for i, route := range q.topic.Routes {
+		routes[i], weights[i] = planner.Route{Name: route.Name, Weight: route.Weight}, route.Weight
+	}
+	slices.Sort(weights)
+	total := sum(weights)
+	enough := func(n int) bool {
+		shared := planner.Topic{Partitions: n, Routes: routes}
+		return n >= len(routes) && !slices.ContainsFunc(shared.RouteMapping(), func(route planner.Route) bool {
+			return exceeds(q.full*(route.Weight/total), float64(len(route.Partitions)))
+		})
+	}
+	// One more partition never takes one from a route, so the counts that are enough have no gaps.
+	least, span := max(len(routes), int(q.full)), 1
+	for ; least <= planner.MaxPartitions && !enough(least+span-1); span *= 2 {
+		least += span
+	}
+	least += sort.Search(span-1, func(i int) bool { return enough(least + i) })
+	q.add("routes", float64(least), "each of %s needs whole partitions for its share of the peak", words.Plural(len(routes), "route"))
+}

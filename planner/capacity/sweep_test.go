@@ -1,0 +1,181 @@
+package capacity
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"planner/planner"
+	"planner/planner/simulate"
+)
+
+func randomTopics(random *rand.Rand, topics, partitions int, sigma float64) []planner.Topic {
+	list := make([]planner.Topic, topics)
+	for t := range list {
+		list[t] = planner.Topic{Name: fmt.Sprint("topic-", t), Partitions: partitions, Load: make([]float64, partitions)}
+		for n := range list[t].Load {
+			list[t].Load[n] = math.Round(100 * math.Exp(sigma*random.NormFloat64()))
+		}
+	}
+	return list
+}
+
+// withCount returns the scenario with n like consumers.
+func withCount(s planner.Scenario, n int) *planner.Scenario {
+	if s.Consumers = []planner.Consumer{{ID: "consumer", Replicas: &n}}; s.Strategy == "flink" {
+		s.Consumers, s.Parallelism = nil, &n
+	}
+	return &s
+}
+
+// simulated returns a result, and its peak load in the bad case.
+func simulated(t testing.TB, s *planner.Scenario) (*planner.Result, float64) {
+	r, err := simulate.Run(t.Context(), s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r, *cmp.Or(r.Summary.WorstImbalance, &r.Summary.Imbalance) * r.Summary.TotalLoad / float64(len(r.Consumers))
+}
+
+func TestSweepAgreesWithSimulatingEveryCount(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for round := range 30 * len(planner.AllStrategies) {
+		s := planner.Scenario{Topics: randomTopics(random, 1+random.IntN(3), 1+random.IntN(6), 0.7)}
+		s.Strategy, s.Static = planner.Strategies(planner.AllStrategies[round%len(planner.AllStrategies)]), random.IntN(2) == 0
+		if len(s.Topics) > 1 && random.IntN(4) == 0 {
+			s.Copartition = [][]string{{"topic-0", "topic-1"}}
+		}
+		if random.IntN(3) == 0 {
+			before, _ := simulated(t, withCount(s, 1+random.IntN(4)))
+			s.Previous = before.Assignment()
+		}
+		capacity := 150 + 600*random.Float64()
+		s.Sizing = &planner.Sizing{ConsumerCapacity: &capacity, MaxConsumers: new(20)}
+		r, err := Plan(t.Context(), &s)
+		if err != nil {
+			t.Fatalf("round %d: %v", round, err)
+		}
+		want := 0
+		for _, p := range r.Curve {
+			_, peak := simulated(t, withCount(s, p.Consumers))
+			most := *cmp.Or(p.PeakLoadAtMost, new(math.Inf(1)))
+			if p.Basis == Run {
+				most = p.PeakLoad
+			}
+			if exceeds(p.PeakLoad, peak) || exceeds(peak, most) {
+				t.Fatalf("round %d, %s: %+v, but the peak is %g", round, s.Strategy, p, peak)
+			}
+			if want == 0 && peak <= 0.8*capacity {
+				want = p.Consumers
+			}
+		}
+		if got := *cmp.Or(r.Recommended.Consumers, new(0)); got != want {
+			t.Fatalf("round %d, %s: got %d consumers, want %d", round, s.Strategy, got, want)
+		}
+	}
+}
+
+func TestEveryLossIsSurvived(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	survives := func(s planner.Scenario, n int) bool {
+		whole, peak := simulated(t, withCount(s, n))
+		s.Previous = whole.Assignment()
+		for lost := 0; lost < n && n > 1; lost++ {
+			s.Consumers = nil
+			for _, id := range slices.Delete(slices.Clone(s.Previous.Consumers), lost, lost+1) {
+				s.Consumers = append(s.Consumers, planner.Consumer{ID: id})
+			}
+			_, after := simulated(t, &s)
+			peak = max(peak, after)
+		}
+		return n > 1 && !exceeds(peak, 400)
+	}
+	for round := range 40 {
+		s := planner.Scenario{Topics: randomTopics(random, 1, 10, 0.5)}
+		s.Strategy = []planner.Strategies{"weighted", "range", "cooperative-sticky", "roundrobin"}[round%4]
+		s.Sizing = &planner.Sizing{ConsumerCapacity: new(500.0), SurviveLoss: true}
+		r, err := Plan(t.Context(), &s)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := 0
+		for n := 1; n <= 11 && want == 0; n++ {
+			if survives(s, n) {
+				want = n
+			}
+		}
+		if got := *cmp.Or(r.Recommended.Consumers, new(0)); got != want {
+			t.Errorf("round %d, %s: got %d consumers, want %d", round, s.Strategy, got, want)
+		}
+	}
+}
+
+func TestBoundsEncloseTheWeightedPeak(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 100 {
+		s := planner.Scenario{Topics: randomTopics(random, 1, 1+random.IntN(30), 1.5*random.Float64())}
+		n, loads := 1+random.IntN(10), rank(s.Topics[0].Load)
+		if _, peak := simulated(t, withCount(s, n)); exceeds(loads.leastPeak(n), peak) || exceeds(peak, loads.greedyPeak(n)) {
+			t.Fatalf("%v over %d: %g is not from %g to %g", loads.loads, n, peak, loads.leastPeak(n), loads.greedyPeak(n))
+		}
+	}
+}
+
+func TestTheSearchStopsAtTheWorkLimit(t *testing.T) {
+	s := &planner.Scenario{Topics: []planner.Topic{{Name: "a", Partitions: 2, Rate: new(2.0)}}}
+	z := (&planner.Sizing{ConsumerCapacity: new(5.0)}).WithDefaults()
+	s.Strategy = "range"
+	f, err := newFleet(s, &z, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	sweep := newSweep(f, &z)
+	sweep.work = MaxWork
+	if _, err := sweep.smallest(t.Context(), 1, 2); !errors.As(err, new(planner.Invalid)) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// BenchmarkSweep reports a whole capacity answer over 1,000 counts on 10,000 partitions as a multiple of one
+// simulation of the same strategy and partitions with 1,000 consumers. The target is at most 50.
+func BenchmarkSweep(b *testing.B) {
+	for _, shape := range []struct {
+		name               string
+		topics, partitions int
+		sigma              float64
+	}{{"equal", 1, 10_000, 0}, {"skewed", 1, 10_000, 0.5}, {"skewed-10-topics", 10, 1000, 0.5}} {
+		for _, strategy := range planner.AllStrategies {
+			b.Run(shape.name+"/"+string(strategy), func(b *testing.B) {
+				s := planner.Scenario{Topics: randomTopics(rand.New(rand.NewPCG(7, 8)), shape.topics, shape.partitions, shape.sigma)}
+				s.Strategy = planner.Strategies(strategy)
+				s.Sizing = &planner.Sizing{ConsumerCapacity: new(4000.0), MaxConsumers: new(1000)}
+				var plans, sweeps []time.Duration
+				var r *Report
+				for b.Loop() {
+					start := time.Now()
+					for range 10 {
+						simulated(b, withCount(s, 1000))
+					}
+					plans, start = append(plans, time.Since(start)/10), time.Now()
+					var err error
+					if r, err = Plan(b.Context(), &s); err != nil {
+						b.Fatal(err)
+					}
+					sweeps = append(sweeps, time.Since(start))
+				}
+				plan, sweep := slices.Min(plans).Seconds(), slices.Min(sweeps).Seconds()
+				b.ReportMetric(0, "ns/op")
+				b.ReportMetric(sweep/plan, "plans(target<=50)")
+				b.ReportMetric(1000*plan, "plan-ms")
+				b.ReportMetric(1000*sweep, "sweep-ms")
+				b.ReportMetric(float64(*cmp.Or(r.Recommended.Consumers, new(0))), "answer")
+				b.ReportMetric(float64(len(slices.DeleteFunc(r.Curve, func(p Point) bool { return p.Basis != Run }))), "runs")
+			})
+		}
+	}
+}
