@@ -3,6 +3,7 @@ package planner
 import (
 	"cmp"
 	"slices"
+	"sync"
 )
 
 // Model is a valid scenario with names turned into indices. Nothing in it but Scenario depends on the
@@ -10,7 +11,9 @@ import (
 type Model struct {
 	Scenario *Scenario
 	Strategy Strategy
-	Client   Client
+	// Tied lists the strategies with as many votes as Strategy, which the broker may choose in its place.
+	Tied   []Strategy
+	Client Client
 
 	// Layout numbers the partitions of the topics that some member reads.
 	Layout *Layout
@@ -38,13 +41,17 @@ type Model struct {
 	Pins []int32
 	// Copartition holds disjoint, ascending lists of topic indices.
 	Copartition [][]int
+
+	// heaviest sorts Load at most once, for the model and all its copies.
+	heaviest func() Heaviest
 }
 
 // Compile validates a scenario and indexes it. The error is an [Invalid].
 // The model points into the scenario, which must not change afterwards.
 func Compile(s *Scenario) (*Model, error) {
 	var bad Invalid
-	m := &Model{Scenario: s, Strategy: s.ResolveStrategy(&bad), Client: cmp.Or(s.Client, Java)}
+	winners := s.elect(&bad)
+	m := &Model{Scenario: s, Strategy: winners[0], Tied: winners[1:], Client: cmp.Or(s.Client, Java)}
 	s.validate(m.Strategy, &bad)
 	topics := s.sortedTopics(&bad)
 	if len(bad) > 0 {
@@ -63,6 +70,9 @@ func Compile(s *Scenario) (*Model, error) {
 		return nil, bad.Err()
 	}
 	m.Previous = m.Project(s.Previous)
+	if m.Load != nil {
+		m.heaviest = sync.OnceValue(func() Heaviest { return NewHeaviest(m.Load) })
+	}
 	return m, nil
 }
 
@@ -93,6 +103,14 @@ func (m *Model) LoadOf(p int) float64 {
 		return 1
 	}
 	return m.Load[p]
+}
+
+// Heaviest returns the load of the n heaviest partitions.
+func (m *Model) Heaviest(n int) float64 {
+	if m.heaviest == nil {
+		return float64(min(n, m.Layout.Len()))
+	}
+	return m.heaviest().Sum(n)
 }
 
 // Tolerance is the scenario's tolerance, or the default.

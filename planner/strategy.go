@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -25,7 +26,13 @@ const (
 	Modulo            Strategy = "modulo"
 )
 
-// AllStrategies lists every strategy.
+// KafkaJSRoundRobin is the protocol of kafkajs. To a broker it is not roundrobin, so the two cannot share a group.
+const KafkaJSRoundRobin Strategy = "RoundRobinAssigner"
+
+// OnBroker reports whether the broker assigns, under the protocol of KIP-848.
+func (s Strategy) OnBroker() bool { return s == Uniform || s == ServerRange }
+
+// AllStrategies lists every strategy that a group of Kafka's own clients can choose.
 var AllStrategies = []Strategy{Weighted, Range, RoundRobin, Sticky, CooperativeSticky, Uniform, ServerRange, Flink, Modulo}
 
 // PlanProtocol is the group protocol name of the consumers that follow an approved plan.
@@ -45,6 +52,18 @@ const (
 
 // AllClients lists every client library.
 var AllClients = []Client{Java, Librdkafka, FranzGo, Sarama, KafkaGo}
+
+// Has reports whether the library can run a strategy. The empty client is Java.
+func (c Client) Has(s Strategy) bool {
+	return !slices.Contains(lacks[c], s)
+}
+
+var lacks = map[Client][]Strategy{
+	Librdkafka: {Sticky, Flink},
+	FranzGo:    {Flink},
+	Sarama:     {Uniform, ServerRange, Flink},
+	KafkaGo:    {Sticky, CooperativeSticky, Uniform, ServerRange, Flink},
+}
 
 // Strategies is a comma-separated list of strategy or class names, as partition.assignment.strategy
 // holds it. A document may write it as a list too.
@@ -74,36 +93,34 @@ func (s *Strategies) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
-var classNames = map[string]Strategy{
-	"org.apache.kafka.clients.consumer.RangeAssignor":      Range,
-	"org.apache.kafka.clients.consumer.RoundRobinAssignor": RoundRobin,
-	"planner.kafka.PlanAssignor":                           Weighted,
+var aliases = map[string]Strategy{
+	"org.apache.kafka.clients.consumer.RangeAssignor":             Range,
+	"org.apache.kafka.clients.consumer.RoundRobinAssignor":        RoundRobin,
+	"org.apache.kafka.clients.consumer.StickyAssignor":            Sticky,
+	"org.apache.kafka.clients.consumer.CooperativeStickyAssignor": CooperativeSticky,
+	"org.apache.kafka.coordinator.group.assignor.UniformAssignor": Uniform,
+	"org.apache.kafka.coordinator.group.assignor.RangeAssignor":   ServerRange,
+	"planner.kafka.PlanAssignor":                                  Weighted,
+
+	"RangeAssignor":             Range,
+	"RoundRobinAssignor":        RoundRobin,
+	"StickyAssignor":            Sticky,
+	"CooperativeStickyAssignor": CooperativeSticky,
+	"UniformAssignor":           Uniform,
+	"PlanAssignor":              Weighted,
+	PlanProtocol:                Weighted,
 }
 
-// List returns the names in order, with Java class names translated.
+// List returns the names in order, each once, with Java class names translated. It also reads the form in which
+// a Java consumer logs the setting: [class a.B, class a.C].
 func (s Strategies) List() []Strategy {
 	var list []Strategy
-	for name := range strings.SplitSeq(string(s), ",") {
-		name = strings.TrimSpace(name)
-		if strategy, ok := classNames[name]; ok {
+	for name := range strings.SplitSeq(strings.Trim(string(s), "[] "), ",") {
+		name = strings.TrimPrefix(strings.TrimSpace(name), "class ")
+		strategy := cmp.Or(aliases[name], Strategy(name))
+		if strategy != "" && !slices.Contains(list, strategy) && len(list) <= maxOffers {
 			list = append(list, strategy)
-		} else if name != "" {
-			list = append(list, Strategy(name))
 		}
 	}
 	return list
-}
-
-// ResolveStrategy returns the strategy that the group would run.
-func (g *Group) ResolveStrategy(bad *Invalid) Strategy {
-	list := g.Strategy.List()
-	switch {
-	case len(list) == 0 && g.Parallelism != nil:
-		return Flink
-	case len(list) == 0:
-		return Weighted
-	case !slices.Contains(AllStrategies, list[0]):
-		bad.Add("strategy", "unknown strategy %q: use %s", list[0], oneOf(AllStrategies))
-	}
-	return list[0]
 }

@@ -46,7 +46,7 @@ func (s *Scenario) groupTopics(sorted []*Topic, bad *Invalid) []*Topic {
 		matches := s.Matcher(bad)
 		selected := slices.DeleteFunc(slices.Clone(sorted), func(t *Topic) bool { return !matches(t.Name) })
 		if len(selected) == 0 {
-			bad.Add("pattern", "%q matches no topic, as this client and protocol match it", s.Pattern)
+			bad.Add("pattern", "%q matches no topic, as this client and protocol match it%s", s.Pattern, s.patternHint(sorted))
 		}
 		return selected
 	case len(s.Subscribe) > 0:

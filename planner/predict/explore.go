@@ -15,6 +15,8 @@ type trial struct {
 	rounds int
 	// open says that something besides the order had a say, so that owners is only one possibility.
 	open bool
+	// orderless says that the assignor never had to look at the order.
+	orderless bool
 }
 
 // explore runs an assignor on the lineup, and then on every order that the ties allow, and claims what all the
@@ -23,14 +25,14 @@ type trial struct {
 func explore(m *planner.Model, l lineup, kinds []int32, assign func(order []int32) trial) planner.Outcome {
 	sample := assign(l.order)
 	o := planner.Outcome{Owners: sample.owners, Rounds: sample.rounds}
+	if !sample.open && (len(l.ties) == 0 || sample.orderless) {
+		o.Certainty = planner.Exact
+		return o
+	}
 	mixed := slices.DeleteFunc(slices.Clone(l.ties), func(tie []int32) bool {
 		return !slices.ContainsFunc(tie, func(at int32) bool { return kinds[l.order[at]] != kinds[l.order[tie[0]]] })
 	})
 	if sample.open || !fewOrders(m, l.order, mixed, kinds) {
-		return o
-	}
-	if len(l.ties) == 0 {
-		o.Certainty = planner.Exact
 		return o
 	}
 	counts := countsOf(m, sample.owners)
@@ -80,12 +82,18 @@ func (l lineup) swapTwins(kinds, counts []int32, worst []float64) (matters bool)
 	return matters
 }
 
-// fewOrders reports whether every arrangement of kinds within the ties can be tried within exploreSteps.
-func fewOrders(m *planner.Model, order []int32, ties [][]int32, kinds []int32) bool {
-	steps := m.Layout.Len() + len(m.Members)
+// passSteps is the work of one pass over the partitions and the subscriptions.
+func passSteps(m *planner.Model) int {
+	steps := m.Layout.Len()
 	for t := range m.Topics {
 		steps += len(m.Subscribers(t))
 	}
+	return steps
+}
+
+// fewOrders reports whether every arrangement of kinds within the ties can be tried within exploreSteps.
+func fewOrders(m *planner.Model, order []int32, ties [][]int32, kinds []int32) bool {
+	steps := passSteps(m)
 	for _, tie := range ties {
 		seen := map[int32]int{}
 		for i, at := range tie {

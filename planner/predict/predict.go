@@ -23,8 +23,22 @@ func Assign(ctx context.Context, m *planner.Model) (planner.Outcome, error) {
 		o = predictRange(m)
 	case planner.RoundRobin:
 		o = predictRoundRobin(m)
+	case planner.KafkaJSRoundRobin:
+		o = estimateKafkaJS(m)
+	case planner.Sticky, planner.CooperativeSticky:
+		o = predictSticky(ctx, m)
+	case planner.Uniform:
+		o = predictUniform(ctx, m)
 	default:
 		return o, planner.Invalidf("strategy", "%s cannot be predicted", m.Strategy)
+	}
+	o.Findings = caveats(m)
+	if len(m.Tied) > 0 {
+		o.Certainty, o.Worst, o.Findings = planner.Estimate, subscribedLoads(m), append(o.Findings, tiedVote(m))
+	}
+	// Where no topic has two subscribers, no assignor has a choice.
+	if len(topicPools(m)) == len(m.Members) && disjointPools(m) && m.Strategy != planner.KafkaJSRoundRobin {
+		o.Certainty, o.Worst = planner.Exact, nil
 	}
 	return o, ctx.Err()
 }

@@ -90,3 +90,32 @@ func (r *rackMap) byRack(members []int32) map[int32][]int32 {
 	}
 	return split
 }
+
+// releaseFar frees the partitions whose owner is not near them, and reports whether there were any.
+func (r *rackMap) releaseFar(owners []int32) (released bool) {
+	for p, owner := range owners {
+		if owner >= 0 && !r.near(r.member[owner], p) {
+			owners[p], released = planner.NoOwner, true
+		}
+	}
+	return released
+}
+
+// sortByMembersNear orders partitions by the number of members in their racks, and then by index.
+func (r *rackMap) sortByMembersNear(partitions []int32) {
+	members := make([]int64, r.count)
+	for _, rack := range r.member {
+		members[rack]++
+	}
+	keys := make([]int64, len(partitions))
+	for i, p := range partitions {
+		keys[i] = int64(p)
+		for _, rack := range r.of(int(p)) {
+			keys[i] += members[rack] << 32
+		}
+	}
+	slices.Sort(keys)
+	for i, key := range keys {
+		partitions[i] = int32(key)
+	}
+}

@@ -20,8 +20,10 @@ func predictRange(m *planner.Model) planner.Outcome {
 	}
 	if o.Certainty == "" {
 		o.Certainty = certaintyOfShares(m)
-		if o.Worst = worstOfAnyShares(m); racked == nil {
+		if racked == nil {
 			o.Worst = worstOfTheseShares(m, o.Owners)
+		} else {
+			o.Worst = worstOfAnyShares(m)
 		}
 	}
 	o.Eager = m.Strategy == planner.Range

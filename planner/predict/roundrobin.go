@@ -38,6 +38,18 @@ func predictRoundRobin(m *planner.Model) planner.Outcome {
 	return o
 }
 
+// estimateKafkaJS stands roundrobin in for kafkajs, which deals the leader's topics to all members, in an order
+// of its own and whatever they subscribe to.
+func estimateKafkaJS(m *planner.Model) planner.Outcome {
+	worst := m.Heaviest(ceilDiv(m.Layout.Len(), len(m.Members)))
+	o := planner.Outcome{
+		Owners: circle(m, m.Pools, sequence(0, len(m.Members))), Certainty: planner.Estimate, Rounds: 1, Eager: true,
+		Worst: slices.Repeat([]float64{worst}, len(m.Members)),
+	}
+	raise(o.Worst, loadsOf(m, o.Owners, countsOf(m, o.Owners)))
+	return o
+}
+
 // onlyRotates reports whether members with other topics can do no more than shift the start of each pool's
 // turn. That changes nothing when the order within the pool is wholly random anyway.
 func onlyRotates(m *planner.Model, l lineup) bool {

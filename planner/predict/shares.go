@@ -1,10 +1,6 @@
 package predict
 
-import (
-	"slices"
-
-	"planner/planner"
-)
+import "planner/planner"
 
 // The functions here argue about range and roundrobin where the orders are too many to try. In any order, both
 // give each subscriber an even share of a topic, rounded up or down.
@@ -48,7 +44,11 @@ func worstOfTheseShares(m *planner.Model, owners []int32) []float64 {
 func worstOfAnyShares(m *planner.Model) []float64 {
 	return sumOverTopics(m, func(t int) float64 {
 		lo, hi := m.Layout.Span(t)
-		return heaviestOf(m, sequence(lo, hi)).sum(ceilDiv(hi-lo, len(m.Subscribers(t))))
+		share := ceilDiv(hi-lo, len(m.Subscribers(t)))
+		if m.Load == nil {
+			return float64(share)
+		}
+		return planner.NewHeaviest(m.Load[lo:hi]).Sum(share)
 	})
 }
 
@@ -79,33 +79,6 @@ func sumOverTopics(m *planner.Model, figure func(t int) float64) []float64 {
 		}
 	}
 	return sums
-}
-
-// heaviest holds the running sums of some loads, heaviest first. It is nil where every partition counts 1.
-type heaviest []float64
-
-func heaviestOf(m *planner.Model, partitions []int32) heaviest {
-	if m.Load == nil {
-		return nil
-	}
-	sums := make(heaviest, len(partitions)+1)
-	for i, p := range partitions {
-		sums[i+1] = m.Load[p]
-	}
-	slices.Sort(sums[1:])
-	slices.Reverse(sums[1:])
-	for i := 1; i < len(sums); i++ {
-		sums[i] += sums[i-1]
-	}
-	return sums
-}
-
-// sum returns the load of the n heaviest.
-func (h heaviest) sum(n int) float64 {
-	if h == nil {
-		return float64(n)
-	}
-	return h[min(n, len(h)-1)]
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
