@@ -58,6 +58,8 @@ func Open(config Config) (*Cluster, error) {
 		kgo.DisableClientMetrics(),
 		// Retries stop early enough for the caller to get their cause rather than a bare deadline.
 		kgo.RetryTimeout(timeout / 2),
+		// An address that swallows packets leaves time to try another.
+		kgo.DialTimeout(timeout / 3),
 	}
 	if config.TLS != nil {
 		tlsConfig, err := config.TLS.Load()
