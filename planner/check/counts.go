@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"planner/planner"
+	"planner/planner/words"
 )
 
 func (l *layout) ranged() bool {
@@ -41,8 +42,8 @@ func (l *layout) idleConsumers() {
 		cause = fmt.Sprintf(": range can use no more consumers than the largest topic has partitions (%d)", largest)
 		fix = "use a strategy that spreads all topics together, such as " + l.evenStrategy()
 	case partitions < members:
-		cause = ": the group reads only " + plural(partitions, "partition")
-		fix = fmt.Sprintf("run at most %s, or add partitions", plural(partitions, "consumer"))
+		cause = ": the group reads only " + words.Plural(partitions, "partition")
+		fix = fmt.Sprintf("run at most %s, or add partitions", words.Plural(partitions, "consumer"))
 	}
 	guess := l.outcome.Certainty == planner.Estimate
 	l.add(planner.Finding{
@@ -74,8 +75,8 @@ func (l *layout) sparePartitions() {
 	l.add(planner.Finding{
 		Code: "few-spare-partitions", Severity: planner.Info,
 		Message: fmt.Sprintf("with %s for %s, there is little or no room to scale out",
-			plural(l.Layout.Len(), "partition"), plural(len(l.Members), "consumer")),
-		Fix:     "have at least " + figure(wanted) + " partitions; adding some moves keys to other partitions",
+			words.Plural(l.Layout.Len(), "partition"), words.Plural(len(l.Members), "consumer")),
+		Fix:     "have at least " + words.Figure(wanted) + " partitions; adding some moves keys to other partitions",
 		Numbers: numbers{"partitions": partitions, "consumers": members, "wanted": wanted},
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"planner/planner"
 	"planner/planner/live"
 	"planner/planner/track"
+	"planner/planner/words"
 )
 
 // cases are the partitions that meet one rule. The worst has the most lag.
@@ -62,7 +63,7 @@ func Undecided(g *planner.Group, v *live.View, memory *track.Memory) bool {
 func (r *running) highLag() {
 	high := func(lag *live.PartitionLag, _ *track.Progress) bool { return lagOf(lag) > r.limits.Lag }
 	r.lagRule("high-lag", r.limits.Lag, "", high)
-	r.lagRule("sustained-lag", r.limits.SustainedLag, " for "+duration(r.limits.SustainedSeconds),
+	r.lagRule("sustained-lag", r.limits.SustainedLag, " for "+words.Seconds(r.limits.SustainedSeconds),
 		func(lag *live.PartitionLag, p *track.Progress) bool {
 			return !high(lag, p) && r.lasted(p.High, r.limits.SustainedSeconds)
 		})
@@ -82,7 +83,7 @@ func (r *running) lagRule(code string, limit float64, period string, meets func(
 		r.add(planner.Finding{
 			Code: code, Severity: warnIf(trend == track.NotFalling), Subject: c.worst.String(),
 			Message: fmt.Sprintf("%s has a lag of %d, above %s%s, %s%s",
-				c.worst, *c.worst.Lag, figure(limit), period, trendWords[trend], others(c.count, "partition")),
+				c.worst, *c.worst.Lag, words.Figure(limit), period, trendWords[trend], others(c.count, "partition")),
 			Fix:     pick(trend == track.Falling, "nothing, if it catches up in time", "add or speed up consumers, or balance on load"),
 			Numbers: numbers{"lag": lagOf(c.worst), "limit": limit, "partitions": float64(c.count)},
 		})
@@ -118,7 +119,7 @@ func (r *running) unevenLag() {
 	top = r.nameOf(top)
 	r.add(planner.Finding{
 		Code: "uneven-lag", Severity: warnIf(stuck && lag > floor), Subject: top,
-		Message: fmt.Sprintf("%s has a lag of %s, against a mean of %s for the other %s", top, figure(lag), figure(rest), noun),
+		Message: fmt.Sprintf("%s has a lag of %s, against a mean of %s for the other %s", top, words.Figure(lag), words.Figure(rest), noun),
 		Fix:     "look for a hot key or a slow host; a weighted plan on live load evens out the rest",
 		Numbers: numbers{"lag": lag, "others_mean": rest},
 	})
@@ -149,7 +150,7 @@ func (r *running) stalls() {
 	r.add(planner.Finding{
 		Code: "stalled-consumer", Severity: planner.Error, Subject: cmp.Or(owner, c.worst.String()),
 		Message: fmt.Sprintf("%s has committed nothing on %s for %s, and its lag is %d%s",
-			cmp.Or(owner, "the group"), c.worst, duration(seconds), *c.worst.Lag, others(c.count, "partition")),
+			cmp.Or(owner, "the group"), c.worst, words.Seconds(seconds), *c.worst.Lag, others(c.count, "partition")),
 		Fix:     fmt.Sprintf("look for a record that keeps failing at offset %d, a blocked thread or failing checkpoints", *c.worst.Commit),
 		Numbers: numbers{"seconds": seconds, "lag": lagOf(c.worst), "partitions": float64(c.count)},
 	})

@@ -11,6 +11,7 @@ import (
 	"planner/planner/live"
 	"planner/planner/routing"
 	"planner/planner/track"
+	"planner/planner/words"
 )
 
 // running is a report on what the broker shows.
@@ -74,7 +75,7 @@ func (r *running) missingMembers() {
 	case above(float64(expected)*r.limits.Members, float64(*active)):
 		f := planner.Finding{
 			Code: "missing-members", Severity: planner.Warning,
-			Message: fmt.Sprintf("%d of %s %s running", *active, plural(expected, "expected member"), pick(*active == 1, "is", "are")),
+			Message: fmt.Sprintf("%d of %s %s running", *active, words.Plural(expected, "expected member"), pick(*active == 1, "is", "are")),
 			Fix:     "start the missing consumers, or set min_replicas if an autoscaler stopped them",
 			Numbers: numbers{"active": float64(*active), "expected": float64(expected)},
 		}
@@ -123,7 +124,7 @@ func (r *running) contestedInstanceIDs() {
 		r.add(planner.Finding{
 			Code: "duplicate-instance-id", Severity: planner.Warning, Subject: contested.subject(),
 			Message: fmt.Sprintf("the instance id %s changed hands %s in an hour: two processes share it, or one keeps restarting",
-				contested, plural(most, "time")),
+				contested, words.Plural(most, "time")),
 			Fix:     "give each consumer its own group.instance.id, and look in the logs for a fenced instance",
 			Numbers: numbers{"takeovers": float64(most)},
 		})
@@ -154,7 +155,7 @@ func (r *running) rebalances() {
 	if count := r.memory.Rebalances(); count != nil && float64(count.LastHour) > r.limits.RebalancesPerHour {
 		r.add(planner.Finding{
 			Code: "frequent-rebalances", Severity: planner.Warning,
-			Message: pick(count.Exact, "", "at least ") + plural(count.LastHour, "rebalance") + " in the last hour",
+			Message: pick(count.Exact, "", "at least ") + words.Plural(count.LastHour, "rebalance") + " in the last hour",
 			Fix:     "unless a deployment explains it, look for missed polls and crashes; static members restart without a rebalance",
 			Numbers: numbers{"rebalances": float64(count.LastHour), "limit": r.limits.RebalancesPerHour},
 		})
@@ -172,7 +173,7 @@ func Routes(g *planner.Group, topic *planner.Topic, rates []float64) []planner.F
 		r.add(planner.Finding{
 			Code: "route-share", Severity: planner.Warning, Subject: topic.Name,
 			Message: fmt.Sprintf("route %s has %s of the traffic of %s, and its weight gives it %s%s",
-				worst.Route, percent(worst.Measured), topic.Name, percent(worst.Expected), others(len(shares), "route")),
+				worst.Route, words.Percent(worst.Measured), topic.Name, words.Percent(worst.Expected), others(len(shares), "route")),
 			Fix:     "set the routes' weights to their real traffic, and see that every producer follows the routes",
 			Numbers: numbers{"measured": worst.Measured, "expected": worst.Expected},
 		})
@@ -180,7 +181,7 @@ func Routes(g *planner.Group, topic *planner.Topic, rates []float64) []planner.F
 	if unrouted > 0.01 {
 		r.add(planner.Finding{
 			Code: "unrouted-traffic", Severity: planner.Warning, Subject: topic.Name,
-			Message: percent(unrouted) + " of the traffic of " + topic.Name + " is on partitions of no route",
+			Message: words.Percent(unrouted) + " of the traffic of " + topic.Name + " is on partitions of no route",
 			Fix:     "have every producer follow the routes, and store the topic's real partition count",
 			Numbers: numbers{"share": unrouted},
 		})

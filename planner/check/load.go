@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"planner/planner"
+	"planner/planner/words"
 )
 
 const hotFix = "spread the busiest keys, by a salt or a finer key, or give the partition a faster consumer"
@@ -62,7 +63,7 @@ func (l *layout) peakPartition() (planner.Finding, bool) {
 	return planner.Finding{
 		Code: "hot-partition", Severity: warnIf(above(floor, l.limits.Imbalance) && above(timesMean, l.limits.Skew)), Subject: name,
 		Message: fmt.Sprintf("%s carries %s of the load: alone, that is %s%s times the share of %s",
-			name, percent(l.Load[hot]/total), pick(pinned, "", "at least "), figure(floor), owner),
+			name, words.Percent(l.Load[hot]/total), pick(pinned, "", "at least "), words.Figure(floor), owner),
 		Fix:     hotFix,
 		Numbers: numbers{"load": l.Load[hot], "share": l.Load[hot] / total, "imbalance": floor},
 	}, true
@@ -92,7 +93,7 @@ func (l *layout) dominantPartition() (planner.Finding, bool) {
 	return planner.Finding{
 		Code: "hot-partition", Severity: warnIf(above(ofGroup, min(l.limits.HotShare, 1/float64(len(l.Members))))), Subject: name,
 		Message: fmt.Sprintf("%s carries %s of its topic's traffic, %s times an even share%s",
-			name, percent(share), figure(share*float64(size)), others(count, "topic")),
+			name, words.Percent(share), words.Figure(share*float64(size)), others(count, "topic")),
 		Fix:     hotFix,
 		Numbers: numbers{"load": l.Load[hot], "share": ofGroup, "topic_share": share},
 	}, true
@@ -116,7 +117,7 @@ func (l *layout) unevenLoad() {
 	l.add(planner.Finding{
 		Code: "uneven-load", Severity: planner.Info,
 		Message: fmt.Sprintf("%s ignores load: the busiest consumer %s %s times its share, against a lower bound of %s",
-			l.Strategy, pick(certain, "carries", "may carry up to"), figure(worst), figure(bound)),
+			l.Strategy, pick(certain, "carries", "may carry up to"), words.Figure(worst), words.Figure(bound)),
 		Fix:     pick(l.Strategy == planner.Flink, "try another parallelism", "compare with the weighted strategy"),
 		Numbers: numbers{"imbalance": worst, "lower_bound": bound},
 	})
@@ -130,7 +131,7 @@ func (l *layout) overCapacity() {
 	}
 	f := planner.Finding{
 		Code: "over-capacity", Severity: planner.Warning, Numbers: numbers{"utilisation": *worst, "limit": limit},
-		Message: "depending on who gets which partitions, a consumer may get up to " + percent(*worst) + " of its capacity",
+		Message: "depending on who gets which partitions, a consumer may get up to " + words.Percent(*worst) + " of its capacity",
 		Fix:     "add or speed up consumers, or balance on load; `planner capacity` says what fits",
 	}
 	certain := *sum.PeakUtilisation
@@ -151,10 +152,10 @@ func (l *layout) overCapacity() {
 				}
 			}
 		}
-		f.Message = f.Subject + " gets " + percent(certain) + " of its capacity" + others(over, "consumer")
+		f.Message = f.Subject + " gets " + words.Percent(certain) + " of its capacity" + others(over, "consumer")
 		f.Numbers["consumers"] = float64(over)
 	default:
-		f.Message = "whoever gets which partitions, a consumer gets at least " + percent(certain) + " of its capacity"
+		f.Message = "whoever gets which partitions, a consumer gets at least " + words.Percent(certain) + " of its capacity"
 		f.Numbers["least_utilisation"] = certain
 	}
 	l.add(f)

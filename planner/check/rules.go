@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"planner/planner"
+	"planner/planner/words"
 )
 
 // brokenRules says which of the rules that only weighted obeys the result of another strategy breaks.
@@ -102,7 +103,7 @@ func (l *layout) maxMoves() {
 	l.add(planner.Finding{
 		Code: "rule-broken", Severity: planner.Warning, Subject: "max_moves",
 		Message: fmt.Sprintf("%s ignores max_moves: it %s %s that could stay, and the cap is %d",
-			l.Strategy, verb, plural(moves, "partition"), *limit),
+			l.Strategy, verb, words.Plural(moves, "partition"), *limit),
 		Fix:     "use the weighted strategy, or drop max_moves",
 		Numbers: numbers{"moves": float64(moves), "max_moves": float64(*limit)},
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"planner/planner"
+	"planner/planner/words"
 )
 
 // Settings returns the findings about a group's settings alone, worst first. The group needs no topics or consumers,
@@ -115,7 +116,7 @@ func (r *report) timers() {
 			Code: "session-timeout", Severity: planner.Info, Subject: planner.SessionTimeout,
 			Message: fmt.Sprintf("with a session timeout of %d ms, %s", session,
 				pick(ms < least, "a short pause starts a rebalance", "a dead consumer's partitions wait that long")),
-			Fix:     fmt.Sprintf("%s to %s ms suits most groups", figure(least), figure(most)),
+			Fix:     fmt.Sprintf("%s to %s ms suits most groups", words.Figure(least), words.Figure(most)),
 			Numbers: numbers{"session_ms": ms, "min_ms": least, "max_ms": most},
 		})
 	}
@@ -161,14 +162,14 @@ func (r *report) pollInterval() {
 	if !knownInterval || !knownRecords || !above(needed, float64(interval)) {
 		return
 	}
-	fix := "raise " + planner.MaxPollInterval + " to " + figure(math.Ceil(needed))
+	fix := "raise " + planner.MaxPollInterval + " to " + words.Figure(math.Ceil(needed))
 	if fit := math.Floor(float64(interval) / (each * r.limits.PollMargin)); fit >= 1 {
-		fix += ", or lower " + planner.MaxPollRecords + " to " + figure(fit)
+		fix += ", or lower " + planner.MaxPollRecords + " to " + words.Figure(fit)
 	}
 	r.add(planner.Finding{
 		Code: "short-poll-interval", Severity: planner.Warning, Subject: planner.MaxPollInterval, Fix: fix,
 		Message: fmt.Sprintf("a batch of %d records at %s ms each takes %s ms; a consumer that does not poll within %d ms is dropped",
-			records, figure(each), figure(each*float64(records)), interval),
+			records, words.Figure(each), words.Figure(each*float64(records)), interval),
 		Numbers: numbers{"interval_ms": float64(interval), "records": float64(records), "record_ms": each, "needed_ms": needed},
 	})
 }

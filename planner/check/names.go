@@ -1,9 +1,10 @@
 package check
 
 import (
-	"math"
 	"strconv"
 	"strings"
+
+	"planner/planner/words"
 )
 
 // names counts things and keeps the first few of their names.
@@ -40,30 +41,10 @@ func pick(condition bool, yes, no string) string {
 	return no
 }
 
-// plural gives "1 partition" or "2 partitions".
-func plural(n int, noun string) string { return strconv.Itoa(n) + " " + noun + pick(n == 1, "", "s") }
-
 // others is the tail of a message that describes the worst of n cases.
 func others(n int, noun string) string {
 	if n < 2 {
 		return ""
 	}
-	return " (the worst of " + plural(n, noun) + ")"
-}
-
-// figure rounds a number to what a reader needs.
-func figure(x float64) string {
-	if x >= 100 && x < 1e15 {
-		return strconv.FormatFloat(math.Round(x), 'f', 0, 64)
-	}
-	return strconv.FormatFloat(x, 'g', 3, 64)
-}
-
-func percent(share float64) string { return figure(math.Round(share*100)) + "%" }
-
-func duration(seconds float64) string {
-	if seconds < 120 {
-		return figure(seconds) + " s"
-	}
-	return figure(math.Round(seconds/60)) + " minutes"
+	return " (the worst of " + words.Plural(n, noun) + ")"
 }
