@@ -9,11 +9,11 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"planner/planner"
 	"planner/planner/live"
+	"planner/planner/words"
 )
 
 const (
@@ -230,8 +230,7 @@ func (r *reading) resolve(ctx context.Context, v *vertex, claims []claim) (owner
 	}
 	if len(open) > 0 {
 		slices.SortFunc(open, planner.NaturalCompare)
-		return nil, unsure(fmt.Sprintf("several subtasks list %d partitions (first: %s), and their metrics do not show which one reads each",
-			len(open), strings.Join(open[:min(len(open), 3)], ", ")))
+		return nil, unsure(fmt.Sprintf("several subtasks list %s, and their metrics do not show which one is reading", words.List(open, 3)))
 	}
 	return found, nil
 }

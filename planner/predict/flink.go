@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"planner/planner"
+	"planner/planner/words"
 )
 
 // FlinkStart returns the subtask to which Flink's hash rule gives partition 0 of a topic.
@@ -198,7 +198,7 @@ func (s *flinkState) findings() []planner.Finding {
 		findings = append(findings, planner.Finding{
 			Code: "flink-previous-not-subtasks", Severity: planner.Info,
 			Message: fmt.Sprintf("previous names consumers that are no subtasks (%s), so their partitions start without state",
-				firstNames(s.strangers)),
+				words.List(s.strangers, 5)),
 			Fix: `to describe a restore, name the old owners "0", "1" and so on`,
 		})
 	}
@@ -214,16 +214,8 @@ func (s *flinkState) findings() []planner.Finding {
 func FlinkDropped(topics []string) planner.Finding {
 	return planner.Finding{
 		Code: "flink-dropped-topic", Severity: planner.Warning,
-		Message: fmt.Sprintf("the job no longer subscribes to %s, but goes on reading what its restored state holds", firstNames(topics)),
+		Message: fmt.Sprintf("the job no longer subscribes to %s, but goes on reading what its restored state holds", words.List(topics, 5)),
 		Fix:     "give the source a new uid, allow non-restored state, and start from the committed offsets",
 		Numbers: map[string]float64{"topics": float64(len(topics))},
 	}
-}
-
-func firstNames(names []string) string {
-	const shown = 5
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
 }

@@ -9,6 +9,7 @@ import (
 	"planner/planner"
 	"planner/planner/predict"
 	"planner/planner/routing"
+	"planner/planner/words"
 )
 
 // add appends a valid consumer, or each of its replicas.
@@ -189,7 +190,7 @@ func (s *script) subscribe(to planner.Resubscription, sc *scene) error {
 		return sc.invalid("topics must name at least one topic")
 	}
 	topics := slices.Compact(slices.Sorted(slices.Values(to.Topics)))
-	sc.title = " subscribes to " + strings.Join(topics, ", ")
+	sc.title = " subscribes to " + words.List(topics, 5)
 	if to.Consumer == "" {
 		sc.title = "the group" + sc.title
 		s.scenario.Subscribe, s.scenario.Pattern = append(topics, s.keptInState(topics, sc)...), ""
