@@ -9,6 +9,9 @@
 //	int64  that plan's digest, or 0
 //	int16  the length of the id
 //	bytes  the id, in UTF-8
+//
+// The leader puts the same record into each assignment. There it has the leader's group.instance.id, if
+// any, and the plan that was applied.
 package wire
 
 import (
