@@ -21,6 +21,8 @@ type Sizing struct {
 	MinConsumers *int `json:"min_consumers,omitempty" yaml:"min_consumers"`
 	// The most consumers to try. The default is as many as the strategy can use.
 	MaxConsumers *int `json:"max_consumers,omitempty" yaml:"max_consumers"`
+	// Whether to run the strategy at every count on the curve, as far as the limit on work allows, and not only near the answer.
+	RunAll bool `json:"run_all,omitempty" yaml:"run_all"`
 
 	// The messages waiting to be read, spread over the partitions as the traffic is.
 	Backlog *float64 `json:"backlog,omitempty"`

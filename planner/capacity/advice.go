@@ -97,7 +97,7 @@ func (r *Report) warnOfHigherCounts(recommended int) {
 
 // warnOfHistory says what a sticky group needs once joins and leaves have mixed its partitions.
 func (r *Report) warnOfHistory(s *sweep, best, hi int) {
-	if r.Strategy == planner.Weighted || !keepsOwners(r.Strategy) || !s.alike() {
+	if !slices.Contains([]planner.Strategy{planner.Sticky, planner.CooperativeSticky, planner.Uniform}, r.Strategy) || !s.alike() {
 		return
 	}
 	safe := best
@@ -106,7 +106,7 @@ func (r *Report) warnOfHistory(s *sweep, best, hi int) {
 		if s.spare {
 			members -= s.threads
 		}
-		if !exceeds(s.loads.top(ceilDiv(s.base.Layout.Len(), members))*s.growth / *s.template.Capacity, s.limit) {
+		if !exceeds(s.loads.Sum(ceilDiv(s.base.Layout.Len(), members))*s.growth / *s.template.Capacity, s.limit) {
 			break
 		}
 	}
@@ -146,7 +146,7 @@ func (s *sweep) hotPartition(capacity float64) (planner.Finding, bool) {
 	if over == 0 {
 		return planner.Finding{}, false
 	}
-	p := slices.Index(loads, s.loads.top(1))
+	p := slices.Index(loads, slices.Max(loads))
 	name, load := s.base.Layout.Partition(p).String(), loads[p]*s.growth
 	f := planner.Finding{
 		Code: "hot-partition", Severity: planner.Error, Subject: name,
@@ -164,12 +164,12 @@ func (s *sweep) hotPartition(capacity float64) (planner.Finding, bool) {
 	return f, true
 }
 
-// closestMiss describes the best count that was run, where each partition would fit by itself.
+// closestMiss describes the best count that was tried, where each partition would fit by itself.
 func (r *Report) closestMiss(ctx context.Context, s *sweep, lo, hi int) (planner.Finding, error) {
 	closest := hi
 	peak := math.Inf(1)
 	for pods := lo; pods <= hi; pods++ {
-		if x, ok := s.runs[pods]; ok && exceeds(peak, x.least) {
+		if x, ok := s.known[pods]; ok && exceeds(peak, x.least) {
 			closest, peak = pods, x.least
 		}
 	}

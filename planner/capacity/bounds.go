@@ -1,6 +1,7 @@
 package capacity
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -13,30 +14,12 @@ const slack = 1e-9
 // exceeds reports whether a is above b by more than rounding.
 func exceeds(a, b float64) bool { return a > b*(1+slack) }
 
-// ranking holds loads from the heaviest down, and their running sums.
-type ranking struct{ loads, sums []float64 }
-
-func rank(loads []float64) ranking {
-	r := ranking{slices.Clone(loads), make([]float64, len(loads)+1)}
-	slices.Sort(r.loads)
-	slices.Reverse(r.loads)
-	for i, load := range r.loads {
-		r.sums[i+1] = r.sums[i] + load
-	}
-	return r
-}
-
-// top is the sum of the k heaviest loads.
-func (r ranking) top(k int) float64 { return r.sums[min(k, len(r.loads))] }
-
-func (r ranking) total() float64 { return r.sums[len(r.loads)] }
-
 // leastPeak returns a load that some one of n consumers must reach, whatever the assignment: the mean, and
 // for each k the k+1 lightest of the kn+1 heaviest loads, since someone holds k+1 of those.
-func (r ranking) leastPeak(n int) float64 {
-	peak := max(r.total()/float64(n), r.loads[0])
-	for k := 1; k*n < len(r.loads); k++ {
-		peak = max(peak, r.sums[k*n+1]-r.sums[k*n-k])
+func leastPeak(h planner.Heaviest, n int) float64 {
+	peak := h[len(h)-1] / float64(n)
+	for k := 0; k*n+1 < len(h); k++ {
+		peak = max(peak, h[k*n+1]-h[k*n-k])
 	}
 	return peak
 }
@@ -44,11 +27,11 @@ func (r ranking) leastPeak(n int) float64 {
 // greedyPeak returns a load that none of n like consumers passes when each load, heaviest first, goes to
 // the least loaded. While loads kn+1 to kn+n are placed, the least loaded has at most the mean so far,
 // and at most the k heaviest, since someone holds no more than k.
-func (r ranking) greedyPeak(n int) float64 {
+func greedyPeak(h planner.Heaviest, n int) float64 {
 	peak := 0.0
-	for k := 0; k*n < len(r.loads); k++ {
-		placed := r.top(min((k+1)*n, len(r.loads)) - 1)
-		peak = max(peak, min(r.top(k), placed/float64(n))+r.loads[k*n])
+	for k := 0; k*n+1 < len(h); k++ {
+		placed := h[min((k+1)*n, len(h)-1)-1]
+		peak = max(peak, min(h[k], placed/float64(n))+(h[k*n+1]-h[k*n]))
 	}
 	return peak
 }
@@ -83,12 +66,33 @@ func (s *sweep) bound(pods int) sample {
 	for _, c := range s.fixed {
 		all, slowest, fastest = all+*c.Capacity, min(slowest, *c.Capacity), max(fastest, *c.Capacity)
 	}
-	b := sample{most: math.Inf(1), mean: s.loads.total() * s.growth / all}
-	b.least = max(b.mean, s.loads.leastPeak(n)*s.growth/fastest)
+	b := sample{most: math.Inf(1), mean: s.total / all}
+	b.least = max(b.mean, leastPeak(s.loads, n)*s.growth/fastest)
 	b.load = b.least * slowest
-	// A fresh weighted plan starts from the greedy assignment and only improves it.
+	// A fresh weighted plan starts from the greedy assignment and only improves it, on loads rounded to 7 digits.
 	if s.base.Strategy == planner.Weighted && s.fresh() && len(s.base.Copartition) == 0 {
-		b.most = max(b.least, s.loads.greedyPeak(n)*s.growth/capacity)
+		if b.most = greedyPeak(s.loads, n) * s.growth / capacity; !b.settled() {
+			b.most *= 1 + 1e-6
+		}
+		b.most = max(b.most, b.least)
 	}
 	return b
+}
+
+// tighten closes the bounds of this many pods, where the strategy's shares can be summed without a run.
+func (s *sweep) tighten(ctx context.Context, pods int) error {
+	if _, known := s.known[pods]; known || s.like == nil {
+		return nil
+	}
+	n := s.size(pods)
+	if err := s.charge(ctx, int64(s.base.Layout.Len()+n), n); err != nil {
+		return err
+	}
+	x := s.bound(pods)
+	_, peak := s.like.Spread(n)
+	x.load = peak * s.growth
+	x.least = x.load / *s.template.Capacity
+	x.most = x.least
+	s.known[pods] = x
+	return nil
 }

@@ -89,7 +89,7 @@ func (r *Report) sizeConsumers(ctx context.Context, f *fleet, current *planner.M
 	if f.base.Measured {
 		r.Unit = cmp.Or(f.scenario.BalanceOn, planner.Messages)
 	}
-	if r.TotalLoad = s.loads.total() * s.growth; f.sized {
+	if r.TotalLoad = s.total; f.sized {
 		z.ConsumerCapacity = f.template.Capacity
 	}
 
@@ -97,7 +97,7 @@ func (r *Report) sizeConsumers(ctx context.Context, f *fleet, current *planner.M
 	if err != nil {
 		return err
 	}
-	best, err := s.smallest(ctx, lo, hi)
+	best, err := s.smallest(ctx, lo, hi, s.fitsWhenRun)
 	if err != nil {
 		return err
 	}
@@ -152,7 +152,11 @@ func (r *Report) drawCurve(ctx context.Context, s *sweep, lo, hi, best int) erro
 	} else if err := s.settle(ctx, centre); err != nil {
 		return err
 	}
-	if err := s.fill(ctx, lo, hi, centre); err != nil {
+	allowance := int64(curveWork)
+	if r.Sizing.RunAll {
+		allowance = MaxWork / 2
+	}
+	if err := s.fill(ctx, lo, hi, centre, allowance); err != nil {
 		return err
 	}
 
@@ -228,7 +232,7 @@ func (s *sweep) smallestWeighted(ctx context.Context, z *planner.Sizing) (pods, 
 	if err != nil {
 		return 0, 0, err
 	}
-	pods, err = w.smallest(ctx, lo, hi)
+	pods, err = w.smallest(ctx, lo, hi, w.fitsWhenRun)
 	return pods, w.size(pods), err
 }
 

@@ -12,7 +12,7 @@ import (
 type backlog struct {
 	messages float64
 	work     []float64
-	ranked   ranking
+	ranked   planner.Heaviest
 }
 
 // newBacklog returns nil where the sizing has none.
@@ -38,7 +38,7 @@ func newBacklog(m *planner.Model, z *planner.Sizing) (*backlog, error) {
 	if z.Backlog != nil {
 		b.messages = *z.Backlog
 	}
-	b.ranked = rank(b.work)
+	b.ranked = planner.NewHeaviest(b.work)
 	return b, nil
 }
 
@@ -82,7 +82,7 @@ func (s *sweep) drain(m *planner.Model, o planner.Outcome, loads []float64, full
 	seconds := 0.0
 	for i, load := range loads {
 		if !certain {
-			load, work[i] = max(load, o.Worst[i]), s.backlog.ranked.top(fullest)
+			load, work[i] = max(load, o.Worst[i]), s.backlog.ranked.Sum(fullest)
 		}
 		capacity, busy := s.capacity(&m.Members[i]), float64(load*s.growth)
 		switch {

@@ -1,12 +1,17 @@
 package capacity
 
-import "planner/planner"
+import (
+	"slices"
+
+	"planner/planner"
+	"planner/planner/predict"
+)
 
 // FlinkSizing says what a Flink source needs to run.
 type FlinkSizing struct {
 	// The recommended parallelism, where there is one.
 	Recommended *Parallelism `json:"recommended,omitempty"`
-	// The parallelisms among the curve's runs that leave no subtask empty, spread the partitions to within one,
+	// The parallelisms on the curve that are known to leave no subtask empty, spread the partitions to within one,
 	// and give the fullest subtask fewer than any lower one does.
 	Even []Parallelism `json:"even"`
 }
@@ -34,8 +39,16 @@ func checkFlinkSizing(s *planner.Scenario, bad *planner.Invalid) {
 }
 
 func (r *Report) sizeFlink(s *sweep, best int) {
+	var counter *predict.Like
+	if s.like != nil {
+		counter = predict.NewLike(s.base, slices.Repeat([]float64{1}, s.base.Layout.Len()))
+	}
 	size := func(parallelism int) Parallelism {
-		x := s.runs[parallelism]
+		x, known := s.known[parallelism]
+		if known && !x.ran() {
+			fewest, fullest := counter.Spread(parallelism)
+			x.fewest, x.fullest = int(fewest), int(fullest)
+		}
 		p := Parallelism{parallelism, x.fewest, x.fullest, parallelism, ceilDiv(parallelism, *r.Sizing.SlotsPerTaskManager)}
 		// A job that loses a TaskManager restarts at the same parallelism, so it needs slots and not subtasks to spare.
 		if r.Sizing.SurviveLoss {
@@ -49,8 +62,11 @@ func (r *Report) sizeFlink(s *sweep, best int) {
 	}
 	fullest := planner.MaxPartitions + 1
 	for _, point := range r.Curve {
-		if x := s.runs[point.Pods]; x.fewest > 0 && x.fullest-x.fewest <= 1 && x.fullest < fullest {
-			r.Flink.Even, fullest = append(r.Flink.Even, size(point.Pods)), x.fullest
+		if ceilDiv(s.base.Layout.Len(), point.Pods) >= fullest {
+			continue
+		}
+		if p := size(point.Pods); p.MinPartitions > 0 && p.MaxPartitions-p.MinPartitions <= 1 {
+			r.Flink.Even, fullest = append(r.Flink.Even, p), p.MaxPartitions
 		}
 	}
 }

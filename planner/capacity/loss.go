@@ -6,16 +6,12 @@ import (
 	"slices"
 
 	"planner/planner"
+	"planner/planner/diff"
 )
 
 // maxReplannedPods is the largest weighted group that is replanned for the loss of each pod in turn.
 // A larger one is sized for the bad case, a replan that uses up its whole tolerance.
 const maxReplannedPods = 64
-
-// keepsOwners reports whether what a strategy does depends on who owned what before.
-func keepsOwners(strategy planner.Strategy) bool {
-	return slices.Contains([]planner.Strategy{planner.Weighted, planner.Sticky, planner.CooperativeSticky, planner.Uniform}, strategy)
-}
 
 // lossBounds encloses the peak after the worst loss of one pod.
 func (s *sweep) lossBounds(pods int) (least, most float64) {
@@ -25,7 +21,7 @@ func (s *sweep) lossBounds(pods int) (least, most float64) {
 	if s.size(pods-1) == 0 {
 		return math.Inf(1), math.Inf(1)
 	}
-	if s.alike() && !keepsOwners(s.base.Strategy) {
+	if s.alike() && !diff.HasHistory(s.base.Strategy) {
 		x := s.at(pods - 1)
 		return x.least, x.most
 	}
@@ -37,11 +33,11 @@ func (s *sweep) tryLosses(ctx context.Context, pods int) error {
 	if least, most := s.lossBounds(pods); least == most || exceeds(least, s.limit) {
 		return nil
 	}
-	factor, certainty := 1.0, s.runs[pods].certainty
+	factor, certainty := 1.0, s.known[pods].certainty
 	switch {
 	case !s.alike():
 		return s.loseEach(ctx, pods)
-	case !keepsOwners(s.base.Strategy), certainty == planner.Counts, certainty == planner.Estimate:
+	case !diff.HasHistory(s.base.Strategy), certainty == planner.Counts, certainty == planner.Estimate:
 		// The owners before the loss do not matter, or are not known: the rest are a group of one pod fewer.
 	case s.base.Strategy == planner.Weighted && s.fresh() && s.scenario.MaxMoves == nil && pods > maxReplannedPods:
 		factor += s.base.Tolerance()

@@ -1,15 +1,15 @@
 package capacity
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"planner/planner"
+	"planner/planner/predict"
 	"planner/planner/simulate"
 )
 
-// Limits on one request. Work is counted in steps: see [sweep.cost].
+// Limits on one request. Work is counted in steps: see [cost].
 const (
 	// MaxCounts is the most points on a curve.
 	MaxCounts = 10_000
@@ -49,54 +49,60 @@ type sweep struct {
 	limit float64
 	// spare says that a count must survive the loss of a pod.
 	spare   bool
-	loads   ranking
+	loads   planner.Heaviest
+	total   float64
 	backlog *backlog
+	// like is nil unless the fleet is fresh, and its strategy's shares can be summed without a run.
+	like *predict.Like
 
-	runs map[int]sample
+	// known has the counts that were run or tightened.
+	known map[int]sample
 	// losses has, for the counts that were tried, the peak after the worst loss or the first that does not fit.
 	losses map[int]float64
 	work   int64
 }
 
 func newSweep(f *fleet, z *planner.Sizing) *sweep {
-	return &sweep{
+	loads := indivisible(f.base)
+	s := &sweep{
 		fleet: f, growth: *z.Growth, limit: 1 - *z.Headroom, spare: z.SurviveLoss && !f.flink(),
-		loads: rank(indivisible(f.base)), runs: map[int]sample{}, losses: map[int]float64{},
+		loads: planner.NewHeaviest(loads), known: map[int]sample{}, losses: map[int]float64{},
 	}
+	if s.total = s.loads.Sum(len(loads)) * s.growth; f.fresh() {
+		s.like = predict.NewLike(f.base, loads)
+	}
+	return s
 }
 
 // at returns what is known of this many pods so far.
 func (s *sweep) at(pods int) sample {
-	if x, ok := s.runs[pods]; ok {
+	if x, ok := s.known[pods]; ok {
 		return x
 	}
 	return s.bound(pods)
 }
 
-// cost is the work of one run: a step for each partition and member, times a factor for the kind of run.
-func (s *sweep) cost(m *planner.Model) int64 {
-	steps := int64(m.Layout.Len() + len(m.Members))
-	switch {
-	case m.Strategy == planner.Weighted:
-		return 200*steps + 200_000
-	case !s.fresh() || m.Previous != nil:
-		return 50 * steps
+// cost is the work of one run: for each partition and member, 30 steps, or 200 under weighted.
+func cost(m *planner.Model) int64 {
+	size := int64(m.Layout.Len() + len(m.Members))
+	if m.Strategy == planner.Weighted {
+		return 200 * (size + 1000)
 	}
-	return steps
+	return 30 * size
 }
 
-// charge accounts for one run of m, and refuses it past the limit.
-func (s *sweep) charge(ctx context.Context, m *planner.Model) error {
-	if s.work += s.cost(m); s.work > MaxWork {
+// charge accounts for work on a group of this many members, and refuses it past the limit.
+func (s *sweep) charge(ctx context.Context, steps int64, members int) error {
+	if s.work += steps; s.work > MaxWork {
 		return planner.Invalidf("sizing.min_consumers",
-			"the search under %s reached its limit of %d steps at about %d consumers, and fewer do not fit: start it there",
-			m.Strategy, MaxWork, len(m.Members))
+			"the search under %s reached its limit of %d steps at about %d consumers: start it nearer the answer",
+			s.base.Strategy, MaxWork, members)
 	}
 	return ctx.Err()
 }
 
 func (s *sweep) assign(ctx context.Context, m *planner.Model) (planner.Outcome, error) {
-	if err := s.charge(ctx, m); err != nil {
+	if err := s.charge(ctx, cost(m), len(m.Members)); err != nil {
 		return planner.Outcome{}, err
 	}
 	return simulate.Assign(ctx, m)
@@ -104,7 +110,7 @@ func (s *sweep) assign(ctx context.Context, m *planner.Model) (planner.Outcome, 
 
 // run runs the strategy at this many pods.
 func (s *sweep) run(ctx context.Context, pods int) (sample, error) {
-	if x, ok := s.runs[pods]; ok {
+	if x := s.known[pods]; x.ran() {
 		return x, nil
 	}
 	m, err := s.model(pods)
@@ -115,8 +121,8 @@ func (s *sweep) run(ctx context.Context, pods int) (sample, error) {
 	if err != nil {
 		return sample{}, err
 	}
-	s.runs[pods] = s.measure(m, o)
-	return s.runs[pods], nil
+	s.known[pods] = s.measure(m, o)
+	return s.known[pods], nil
 }
 
 // measure finds the peak of an outcome, in the bad case.
@@ -136,7 +142,7 @@ func (s *sweep) measure(m *planner.Model, o planner.Outcome) sample {
 			x.idle++
 		}
 	}
-	x.most, x.mean, x.drain = x.least, s.loads.total()*s.growth/all, s.drain(m, o, loads, x.fullest)
+	x.most, x.mean, x.drain = x.least, s.total/all, s.drain(m, o, loads, x.fullest)
 	return x
 }
 
@@ -183,87 +189,3 @@ func (s *sweep) settle(ctx context.Context, pods int) error {
 	}
 	return s.tryLosses(ctx, pods)
 }
-
-// smallest returns the fewest pods from lo to hi that fit, or 0. A higher count can be worse than a
-// lower one, so it goes up one at a time, and skips only what a bound settles.
-func (s *sweep) smallest(ctx context.Context, lo, hi int) (int, error) {
-	for pods := lo; pods <= hi && s.sized; pods++ {
-		if s.verdict(pods) == nil {
-			if err := s.settle(ctx, pods); err != nil {
-				return 0, err
-			}
-		}
-		if *s.verdict(pods) {
-			return pods, nil
-		}
-	}
-	return 0, nil
-}
-
-// fill spends what is left of the curve's work on the counts from lo to hi: first on those that bounds
-// leave open, and from the centre outwards.
-func (s *sweep) fill(ctx context.Context, lo, hi, centre int) error {
-	order, priority := make([]int, 0, hi-lo+1), make([]int, hi-lo+1)
-	for pods := lo; pods <= hi; pods++ {
-		order, priority[pods-lo] = append(order, pods), max(pods-centre, centre-pods)
-		if s.at(pods).settled() {
-			priority[pods-lo] += planner.MaxMembers
-		}
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(priority[a-lo], priority[b-lo]) })
-	for _, pods := range order {
-		if s.work >= curveWork {
-			break
-		}
-		if err := s.settle(ctx, pods); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// span returns the fewest and the most pods to search.
-func (s *sweep) span(z *planner.Sizing) (lo, hi int, err error) {
-	ceiling := planner.MaxMembers
-	if s.flink() {
-		ceiling = maxParallelism
-	}
-	lo, hi = 1, (ceiling-len(s.fixed))/s.threads
-	if z.MinConsumers != nil {
-		lo = max(1, ceilDiv(*z.MinConsumers-len(s.fixed), s.threads))
-	}
-	switch {
-	case z.MaxConsumers != nil:
-		hi = min(hi, (*z.MaxConsumers-len(s.fixed))/s.threads)
-	case s.flink():
-		// Topics collide under the hash rule, so subtasks beyond the partition count can still help.
-		hi = min(hi, max(lo, 128, 2*s.base.Layout.Len()))
-	default:
-		hi = min(hi, max(lo, s.usable()))
-	}
-	switch {
-	case lo > hi:
-		return 0, 0, planner.Invalidf("sizing.max_consumers", "leaves no count to try: the next is %d consumers", s.size(lo))
-	case z.MaxConsumers != nil && hi-lo >= MaxCounts:
-		return 0, 0, planner.Invalidf("sizing.max_consumers", "spans %d counts, and the limit is %d: raise min_consumers", hi-lo+1, MaxCounts)
-	}
-	return lo, hi, nil
-}
-
-// usable is the number of pods beyond which more can only idle.
-func (s *sweep) usable() int {
-	members := s.base.Layout.Len()
-	switch s.base.Strategy {
-	case planner.Range, planner.ServerRange, planner.Modulo:
-		// These deal out each topic from the first member on, but for kafka-go's range.
-		if s.base.Client != planner.KafkaGo {
-			members = slices.MaxFunc(s.base.Topics, func(a, b *planner.Topic) int { return a.Partitions - b.Partitions }).Partitions
-		}
-	}
-	if s.spare {
-		members += s.threads
-	}
-	return ceilDiv(members, s.threads)
-}
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

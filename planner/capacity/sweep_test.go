@@ -119,9 +119,9 @@ func TestBoundsEncloseTheWeightedPeak(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 100 {
 		s := planner.Scenario{Topics: randomTopics(random, 1, 1+random.IntN(30), 1.5*random.Float64())}
-		n, loads := 1+random.IntN(10), rank(s.Topics[0].Load)
-		if _, peak := simulated(t, withCount(s, n)); exceeds(loads.leastPeak(n), peak) || exceeds(peak, loads.greedyPeak(n)) {
-			t.Fatalf("%v over %d: %g is not from %g to %g", loads.loads, n, peak, loads.leastPeak(n), loads.greedyPeak(n))
+		n, loads := 1+random.IntN(10), planner.NewHeaviest(s.Topics[0].Load)
+		if _, peak := simulated(t, withCount(s, n)); exceeds(leastPeak(loads, n), peak) || exceeds(peak, greedyPeak(loads, n)) {
+			t.Fatalf("%v over %d: %g is not from %g to %g", s.Topics[0].Load, n, peak, leastPeak(loads, n), greedyPeak(loads, n))
 		}
 	}
 }
@@ -136,7 +136,7 @@ func TestTheSearchStopsAtTheWorkLimit(t *testing.T) {
 	}
 	sweep := newSweep(f, &z)
 	sweep.work = MaxWork
-	if _, err := sweep.smallest(t.Context(), 1, 2); !errors.As(err, new(planner.Invalid)) {
+	if _, err := sweep.smallest(t.Context(), 1, 2, sweep.fitsWhenRun); !errors.As(err, new(planner.Invalid)) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -174,7 +174,10 @@ func BenchmarkSweep(b *testing.B) {
 				b.ReportMetric(1000*plan, "plan-ms")
 				b.ReportMetric(1000*sweep, "sweep-ms")
 				b.ReportMetric(float64(*cmp.Or(r.Recommended.Consumers, new(0))), "answer")
-				b.ReportMetric(float64(len(slices.DeleteFunc(r.Curve, func(p Point) bool { return p.Basis != Run }))), "runs")
+				open := func(p Point) bool {
+					return p.Basis == Bound && exceeds(*cmp.Or(p.PeakLoadAtMost, new(math.Inf(1))), p.PeakLoad)
+				}
+				b.ReportMetric(float64(len(slices.DeleteFunc(r.Curve, open))), "exact-points")
 			})
 		}
 	}
