@@ -1,0 +1,129 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"planner/planner/live"
+)
+
+func TestClassicGroup(t *testing.T) {
+	const id = "dc-1/pending #1"
+	fill(t, "classic", 10, 20, 30, 40)
+	fill(t, "classic-dropped", 50)
+	commit(t, id, "classic", 1, 2, 3, 4)
+	commit(t, id, "classic-dropped", 5)
+	join(t, id, "classic-a", "classic", classic, "group.instance.id=a", "client.rack=east")
+	settled(t, id, 1, 4)
+	join(t, id, "classic-b", "classic", classic, "group.instance.id=b")
+	view := settled(t, id, 2, 4)
+
+	generation, _ := reported("classic-a")
+	if view.Kind != live.Classic || view.Assignor != "range" || view.Epoch != generation {
+		t.Errorf("in generation %d, got %+v", generation, view.Group)
+	}
+	if a := view.Members[0]; a.InstanceID != "a" || a.Rack != "east" || a.Host != "127.0.0.1" || !slices.Equal(a.Topics, []string{"classic"}) {
+		t.Errorf("got %+v", a)
+	}
+	lags := []*int64{view.TotalLag, view.Consumers[0].Lag, view.Consumers[1].Lag}
+	if diff := cmp.Diff([]*int64{new(int64(90)), new(int64(9 + 18)), new(int64(27 + 36))}, lags); diff != "" {
+		t.Error(diff)
+	}
+	if len(view.Leftovers) != 1 || view.Leftovers[0].Topic != "classic-dropped" {
+		t.Errorf("leftover offsets: %+v", view.Leftovers)
+	}
+}
+
+func TestConsumerProtocolGroupOfSeven(t *testing.T) {
+	fill(t, "seven", slices.Repeat([]int{3}, 14)...)
+	commit(t, "seven", "seven", slices.Repeat([]int64{1}, 14)...)
+	for i := range 7 {
+		join(t, "seven", fmt.Sprint("seven-", i), "/sev.n", kip848)
+	}
+	view := settled(t, "seven", 7, 14)
+	if view.Kind != live.Consumer || view.Assignor != "uniform" || view.TotalLag == nil || *view.TotalLag != 28 {
+		t.Errorf("got %+v", view)
+	}
+	for _, member := range view.Members {
+		if member.Pattern != "sev.n" || member.Partitions.Len() != 2 || !member.Target.Equal(member.Partitions) {
+			t.Errorf("got %+v", member)
+		}
+	}
+}
+
+func TestOfflineStaticMemberIsNoRebalance(t *testing.T) {
+	fill(t, "offline", 0, 0, 0, 0, 0, 0)
+	join(t, "offline", "offline-a", "offline", kip848, "group.instance.id=a")
+	join(t, "offline", "offline-b", "offline", kip848, "group.instance.id=b")
+	settled(t, "offline", 2, 6)
+	order(t, "stop", "offline-b")
+	view := await(t, "offline", func(v *live.View) bool { return v.Members[1].Offline })
+	if view.State != "Reconciling" || view.Rebalancing || view.Members[0].Offline || view.Members[1].Partitions.Len() != 3 {
+		t.Errorf("got %+v", view.Group)
+	}
+}
+
+func TestRebalanceIsSeen(t *testing.T) {
+	for id, protocol := range map[string]string{"stuck-classic": classic, "stuck-848": kip848} {
+		fill(t, id, 0, 0)
+		join(t, id, id+"-a", id, protocol)
+		settled(t, id, 1, 2)
+		// A consumer that has stopped polling holds the next rebalance open.
+		order(t, "freeze", id+"-a")
+		check(t, members.Await(func(context.Context) error {
+			if !strings.Contains(members.Log(), "frozen\t"+id) {
+				return errors.New("the consumer still polls")
+			}
+			return nil
+		}))
+		join(t, id, id+"-b", id, protocol)
+		if view := await(t, id, func(v *live.View) bool { return len(v.Members) == 2 }); !view.Rebalancing {
+			t.Errorf("got %+v", view.Group)
+		}
+	}
+}
+
+func TestOtherKindsAreNamed(t *testing.T) {
+	fill(t, "kinds", 1)
+	order(t, "share", "kinds-share", "kinds", "group.id=share")
+	t.Cleanup(func() { order(t, "stop", "kinds-share") })
+
+	// Connect and Streams are stood in for by the requests that they join with.
+	worker := kmsg.NewPtrJoinGroupRequest()
+	worker.Group, worker.InstanceID, worker.ProtocolType = "connect", new("worker"), "connect"
+	worker.SessionTimeoutMillis, worker.RebalanceTimeoutMillis = 600_000, 600_000
+	worker.Protocols = []kmsg.JoinGroupRequestProtocol{{Name: "sessioned", Metadata: []byte{1}}}
+	joined, err := worker.RequestWith(t.Context(), broker.Client)
+	check(t, err)
+	check(t, kerr.ErrorForCode(joined.ErrorCode))
+
+	thread := kmsg.NewPtrStreamsGroupHeartbeatRequest()
+	thread.Group, thread.MemberID, thread.ProcessID, thread.RebalanceTimeoutMillis = "streams", "thread", new("process"), 60_000
+	thread.ActiveTasks, thread.StandbyTasks, thread.WarmupTasks = []kmsg.TaskIDs{}, []kmsg.TaskIDs{}, []kmsg.TaskIDs{}
+	thread.Topology = &kmsg.StreamsGroupHeartbeatRequestTopology{
+		Subtopologies: []kmsg.StreamsGroupHeartbeatRequestTopologySubtopology{{SubtopologyID: "0", SourceTopics: []string{"kinds"}}},
+	}
+	beat, err := thread.RequestWith(t.Context(), broker.Client.Broker(1))
+	check(t, err)
+	check(t, kerr.ErrorForCode(beat.ErrorCode))
+
+	for _, kind := range []live.Kind{live.Connect, live.Streams, live.Share} {
+		view := await(t, string(kind), func(v *live.View) bool { return len(v.Members) == 1 })
+		if view.Kind != kind || view.TotalLag != nil || view.Consumers[0].Lag != nil {
+			t.Errorf("%s: got %+v", kind, view)
+		}
+	}
+	if view := await(t, "nobody", anyhow); view.Kind != live.Absent || view.TotalLag != nil {
+		t.Errorf("got %+v", view)
+	}
+}
+
+func anyhow(*live.View) bool { return true }
