@@ -56,6 +56,8 @@ type Computation struct {
 	StartedFrom Origin `json:"started_from"`
 	// The version that a rollback restores.
 	Restores int `json:"restores,omitempty"`
+	// How the loads in the inputs were measured, where the request asked for live load.
+	Load *Measurement `json:"load,omitempty"`
 	// The stored configs that the inputs were made from.
 	Configs Configs `json:"configs"`
 }

@@ -106,7 +106,7 @@ func TestLive(t *testing.T) {
 			"drifted counts-differ member-idle"},
 		"scaled in":      {scaling, groupOf("range", "t=3,4,5", "t=0,1,2"), nil, "in_sync"},
 		"scaled out":     {scaling, groupOf("range", "t=5", "t=4", "t=2,3", "t=0,1"), nil, "in_sync"},
-		"scaled too far": {scaling, groupOf("range", "t=0,1,2,3,4,5"), nil, "drifted member-missing"},
+		"scaled too far": {scaling, groupOf("range", "t=0,1,2,3,4,5"), nil, "drifted member-missing partitions-moved(t 3-5)"},
 		"by host": {weighted, groupOf(planner.PlanProtocol, "host=b t=0,1,2", "host=a t=3,4,5"), nil,
 			"drifted partitions-moved(t 0-2) partitions-moved(t 3-5)"},
 		"by sets":        {weighted, groupOf(planner.PlanProtocol, "t=3,4,5", "t=0,1,2"), nil, "in_sync"},
