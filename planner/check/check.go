@@ -49,7 +49,6 @@ func Scenario(m *planner.Model, o planner.Outcome, r *planner.Result) []planner.
 		l.singlePartitionTopics()
 		l.rangeSkew()
 		l.topicSkew()
-		l.commonStrategy()
 		if o.Eager && len(m.Members) > 1 {
 			l.eager(string(m.Strategy))
 		}

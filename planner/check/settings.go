@@ -52,7 +52,7 @@ func (r *report) settings(strategy planner.Strategy, members int) {
 
 // serverSide reports whether the group runs the KIP-848 protocol.
 func (r *report) serverSide(strategy planner.Strategy) bool {
-	return r.group.Settings[planner.GroupProtocol].Is("consumer") || strategy == planner.Uniform || strategy == planner.ServerRange
+	return r.group.Settings[planner.GroupProtocol].Is("consumer") || strategy.OnBroker()
 }
 
 func (r *report) membership(serverSide bool, members int) {
@@ -201,4 +201,16 @@ func (r *report) unresolved() {
 			Fix:     "put the real value in place of the placeholder",
 		})
 	}
+}
+
+// eager says nothing where cooperative-sticky would not do: it splits joined topics, and kafka-go lacks it.
+func (r *report) eager(strategy string) {
+	if len(r.group.Copartition) > 0 || r.group.Client == planner.KafkaGo {
+		return
+	}
+	r.add(planner.Finding{
+		Code: "eager-rebalance", Severity: planner.Info,
+		Message: "this group rebalances eagerly under " + strategy + ": every partition pauses, not only those that move",
+		Fix:     "offer cooperative-sticky alone, or set group.protocol=consumer",
+	})
 }
