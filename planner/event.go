@@ -74,3 +74,13 @@ type Disruption struct {
 	// Whether this is only one way that it can go, because the owners on the way are not exact.
 	Sampled bool `json:"sampled"`
 }
+
+// Add counts a further event in.
+func (d *Disruption) Add(more Disruption) {
+	*d = Disruption{
+		Rounds:    d.Rounds + more.Rounds,
+		Handovers: d.Handovers + more.Handovers, HandoverLoad: d.HandoverLoad + more.HandoverLoad,
+		Pauses: d.Pauses + more.Pauses, PausedLoad: d.PausedLoad + more.PausedLoad,
+		Sampled: d.Sampled || more.Sampled,
+	}
+}

@@ -100,7 +100,7 @@ func (sc *scene) blame(err error) error {
 		if _, field, inList := strings.Cut(fault.Path, "]."); inList {
 			fault.Path = field
 		}
-		if strings.HasSuffix(sc.path, "."+fault.Path) {
+		if list, _, _ := strings.Cut(fault.Path, "["); strings.HasSuffix(sc.path, "."+list) {
 			fault.Path = ""
 		}
 		moved.Add(sc.path, "%s", fault)

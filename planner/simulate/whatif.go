@@ -67,7 +67,7 @@ func (p *player) playScene(ctx context.Context, sc *scene, meter *meter) error {
 		p.restore(sc.model)
 		meter.change(p.now, !sc.discovery)
 	case sc.restarts == nil:
-		return p.rebalance(ctx, sc.model, p.now.assignment(), meter)
+		return p.rebalance(ctx, sc.model, meter)
 	}
 	for _, member := range sc.restarts {
 		if err := p.restart(ctx, sc.model, member, meter); err != nil {
@@ -77,15 +77,16 @@ func (p *player) playScene(ctx context.Context, sc *scene, meter *meter) error {
 	return ctx.Err()
 }
 
-// rebalance assigns the partitions of m, whose members claim what previous gives them.
-func (p *player) rebalance(ctx context.Context, m *planner.Model, previous *planner.Assignment, meter *meter) error {
-	m = follows(m, previous)
+// rebalance assigns the partitions of m, whose members claim what they own now.
+func (p *player) rebalance(ctx context.Context, m *planner.Model, meter *meter) error {
+	m = follows(m, p.now.assignment())
 	o, err := Assign(ctx, m)
 	if err != nil {
 		return err
 	}
 	keepsOwners := slices.Contains([]planner.Strategy{planner.Sticky, planner.CooperativeSticky, planner.Uniform}, m.Strategy)
-	if previous != nil && p.now.outcome.Certainty != planner.Exact {
+	hasChoice := slices.ContainsFunc(m.Pools, func(pool []int32) bool { return len(pool) > 1 })
+	if hasChoice && p.now.outcome.Certainty != planner.Exact {
 		switch {
 		case keepsOwners && m.EqualSubscriptions():
 			o = predict.FromSample(m, o, planner.Counts)
@@ -123,10 +124,10 @@ func (p *player) restart(ctx context.Context, m *planner.Model, member int, mete
 	if err != nil {
 		return err
 	}
-	if err := p.rebalance(ctx, away, p.now.assignment(), meter); err != nil {
+	if err := p.rebalance(ctx, away, meter); err != nil {
 		return err
 	}
-	return p.rebalance(ctx, m, p.now.assignment(), meter)
+	return p.rebalance(ctx, m, meter)
 }
 
 // restore moves a Flink job to m. At an unchanged parallelism the readers keep what they hold, which is the same as
