@@ -20,6 +20,8 @@ const (
 	pollInterval = 250 * time.Millisecond
 	// startupMillis is the time that a subtask gets to register its partitions, before its metrics are trusted to be complete.
 	startupMillis = 3000
+	// maxProofs keeps an endpoint from remembering every job that it has ever had.
+	maxProofs = 1000
 	// pulseMetric keeps rising in every TaskManager, so a new value shows that its metrics were fetched again.
 	pulseMetric = "Status.JVM.CPU.Time"
 )
@@ -113,6 +115,9 @@ func (r *reading) attempt(ctx context.Context) (*live.Group, error) {
 		return nil, err
 	}
 	r.mu.Lock()
+	if len(r.proofs) >= maxProofs {
+		clear(r.proofs)
+	}
 	r.proofs[key] = proof{r.run, found}
 	r.mu.Unlock()
 	return r.group(v, found)
