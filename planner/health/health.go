@@ -92,25 +92,6 @@ type Health struct {
 	Speeds []track.ConsumerSpeed `json:"speeds,omitempty"`
 }
 
-// Evidence is all that is known of one group.
-type Evidence struct {
-	// Group is the stored config, or empty.
-	Group *planner.Group
-	// Model is the stored config with its topics. It is nil without one.
-	Model *planner.Model
-	// Consumers gives the consumer id of each member id that has one.
-	Consumers map[string]string
-	// View is nil when the group could not be read. Otherwise Memory has observed it.
-	View   *live.View
-	Memory *track.Memory
-	// Rates has each topic's measured messages/s, where there was enough traffic to tell.
-	Rates map[string][]float64
-	// Predicted returns the findings about the layout that the config predicts, if any. They stand in where owners cannot be seen.
-	Predicted func() []planner.Finding
-	// Reasons says what could not be read.
-	Reasons []string
-}
-
 // Assess runs every check that the evidence allows.
 func (e *Evidence) Assess(now time.Time) *Health {
 	h, reasons := &Health{At: now}, slices.Clone(e.Reasons)

@@ -21,35 +21,6 @@ const (
 	NoLoad       LoadOrigin = "partition-counts"
 )
 
-// Consumers returns the model's consumer id for each live member that owns something and can be matched to one.
-// Members that bear no consumer's name are matched by their overlap with the planned result.
-func Consumers(m *planner.Model, planned *planner.Result, group *live.Group) map[string]string {
-	ids, owners := map[string]string{}, diff.Owners(m, planned, group)
-	for i := range group.Members {
-		for p := range group.Members[i].Partitions.All() {
-			id, _ := owners.Owner(p.Topic, p.Number)
-			if _, known := m.FindMember(id); known {
-				ids[group.Members[i].ID] = id
-				break
-			}
-		}
-	}
-	return ids
-}
-
-// Telling returns those of the measured rates that rest on enough messages to be more than noise. A quiet topic
-// beside busy ones is kept: its rates may be rough, but they count for little.
-func Telling(rates map[string][]float64, messages float64) map[string][]float64 {
-	partitions := 0
-	for _, topic := range rates {
-		partitions += len(topic)
-	}
-	if messages < max(200, 20*float64(partitions)) {
-		return nil
-	}
-	return rates
-}
-
 // layout scores and checks the live owners as an exact outcome. It returns nil where there is no whole layout to see.
 func (e *Evidence) layout(speeds []track.ConsumerSpeed) (*planner.Result, LoadOrigin, error) {
 	v := e.View
@@ -99,11 +70,10 @@ func (e *Evidence) thresholds(speeds []track.ConsumerSpeed) *planner.Thresholds 
 
 // addTopics gives the scenario the live topics, with the best loads that all of them have.
 func (e *Evidence) addTopics(s *planner.Scenario) LoadOrigin {
-	sizes := map[string]int{}
+	names, sizes := e.Topics(), map[string]int{}
 	for i := range e.View.Partitions {
 		sizes[e.View.Partitions[i].Topic]++
 	}
-	names := planner.NewLayout(sizes).Topics
 	all := func(loads func(string) []float64) bool {
 		return !slices.ContainsFunc(names, func(name string) bool { return len(loads(name)) != sizes[name] })
 	}

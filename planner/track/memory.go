@@ -30,6 +30,8 @@ type Memory struct {
 	// Speeds is keyed by consumer id, and outlasts a restart.
 	Speeds map[string]*Speed `json:"speeds"`
 	Churn  Churn             `json:"churn"`
+	// Searched is when the watcher last looked for a better plan.
+	Searched time.Time `json:"searched,omitzero"`
 }
 
 // Changes is what happened to a group between two views.
