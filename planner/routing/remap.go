@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"planner/planner"
+	"planner/planner/words"
 )
 
 // KeysMoved returns the expected share of keys, from 0 to 1, that change partition between two versions of
@@ -90,8 +91,9 @@ func remapFinding(before, after *planner.Topic, share float64) planner.Finding {
 	}
 	return planner.Finding{
 		Code: "keys-remapped", Severity: planner.Warning, Subject: after.Name,
-		Message: fmt.Sprintf("%s %s: about %.3g%% of its keys change partition, which breaks their order", after.Name, cause, 100*share),
-		Fix:     "where the order of a key's records matters, pause the producers and let the consumers catch up first",
+		Message: fmt.Sprintf("%s %s: about %s%% of its keys change partition, which breaks their order",
+			after.Name, cause, words.Figure(100*share)),
+		Fix: "where the order of a key's records matters, pause the producers and let the consumers catch up first",
 		Numbers: map[string]float64{
 			"share": share, "partitions_before": float64(before.Partitions), "partitions_after": float64(after.Partitions),
 		},
