@@ -92,3 +92,35 @@ func (h *homes) anchor(i int32) int32 {
 	}
 	return h.home[i]
 }
+
+// newcomers marks the members that can keep nothing from before.
+func (p *problem) newcomers() []bool {
+	isNew := slices.Repeat([]bool{true}, len(p.weight))
+	for i, c := range p.home {
+		if c != nobody {
+			isNew[c] = false
+		}
+		if p.stakes != nil {
+			for _, s := range p.stakes[i] {
+				isNew[s.member] = false
+			}
+		}
+	}
+	return isNew
+}
+
+// priceOf returns the price of a whole assignment.
+func (h *homes) priceOf(owner []int32) (total price) {
+	for i := range h.home {
+		total = total.plus(h.priceAt(int32(i), owner[i]))
+	}
+	return total
+}
+
+// settle makes these owners the homes.
+func (p *problem) settle(owner []int32) {
+	p.homes = homes{home: slices.Clone(owner), leave: make([]price, len(owner))}
+	for i := range owner {
+		p.leave[i] = price{int(p.parts[i]), p.size[i]}
+	}
+}

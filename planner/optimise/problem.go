@@ -28,8 +28,8 @@ type problem struct {
 	pools  [][]int32
 	// allowed has a bit for each pool and member. It is nil where that would take too much memory.
 	allowed []uint64
-	// exact says that sizes and weights are in the same proportions as the model's, with nothing rounded away.
-	exact bool
+	// These say that the sizes and the weights are in the same proportions as the model's, with nothing rounded away.
+	exactSizes, exactWeights bool
 
 	homes
 }
@@ -40,9 +40,9 @@ func newProblem(m *planner.Model) (*problem, error) {
 		return nil, err
 	}
 	p.indexPools(len(m.Members))
-	sizes, exactSizes := wholeSizes(m)
-	weights, exactWeights := relativeWeights(m)
-	p.weight, p.exact = weights, exactSizes && exactWeights
+	var sizes []int64
+	sizes, p.exactSizes = wholeSizes(m)
+	p.weight, p.exactWeights = relativeWeights(m)
 	p.setSizes(sizes)
 	p.order = largestFirst(p.size)
 	p.findHomes(m.Previous, sizes)
@@ -155,4 +155,27 @@ func largestFirst(size []int64) []int32 {
 		order, spare = spare, order
 	}
 	return order
+}
+
+// pinnedLoads returns each member's load from the items that have no other choice.
+func (p *problem) pinnedLoads() []int64 {
+	pinned := make([]int64, len(p.weight))
+	for k, load := range p.poolLoads() {
+		if len(p.pools[k]) == 1 {
+			pinned[p.pools[k][0]] += load
+		}
+	}
+	return pinned
+}
+
+func (p *problem) weightOf(members []int32) (weight float64) {
+	for _, c := range members {
+		weight += p.weight[c]
+	}
+	return weight
+}
+
+// narrowestFirst returns the pools by their number of members.
+func (p *problem) narrowestFirst() []int32 {
+	return ranked(len(p.pools), func(k int32) int { return -len(p.pools[k]) })
 }

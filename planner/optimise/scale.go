@@ -16,7 +16,7 @@ const noise = 4e-15
 // one step, as 120, 0.5 and 33.25 are. Otherwise the step is 2^-26 of a typical load.
 // With no traffic at all, every partition counts 1.
 func wholeSizes(m *planner.Model) (sizes []int64, exact bool) {
-	if !hasTraffic(m) {
+	if m.Load == nil || isSilent(m) {
 		return slices.Repeat([]int64{1}, m.Layout.Len()), true
 	}
 	unit, steps, exact := commonStep(m.Load)
@@ -35,8 +35,9 @@ func wholeSizes(m *planner.Model) (sizes []int64, exact bool) {
 	return sizes, exact
 }
 
-func hasTraffic(m *planner.Model) bool {
-	return slices.ContainsFunc(m.Load, func(load float64) bool { return load > 0 })
+// isSilent reports whether the model has loads, and they are all zero.
+func isSilent(m *planner.Model) bool {
+	return m.Load != nil && !slices.ContainsFunc(m.Load, func(load float64) bool { return load > 0 })
 }
 
 func modelWeights(m *planner.Model) []float64 {

@@ -1,0 +1,91 @@
+package optimise
+
+import "slices"
+
+// closeEnough is the relative gap to the bound at which a search stops.
+const closeEnough = 2e-5
+
+// balancer lowers a plan's peak.
+type balancer struct {
+	*plan
+	*effort
+	// lowest is the peak that is not worth going below. In a fresh plan it is a proved bound.
+	lowest   float64
+	maxMoves int
+	// hosts has the level that each member with a hot item may reach without counting towards the peak. It may be nil.
+	hosts []float64
+	// flow is the flow that the first plan came from, if any.
+	flow *network
+	// settled, where given, ends the work early. It is asked with the peak and lowest.
+	settled func(peak, lowest float64) bool
+}
+
+func (b *balancer) peak() float64 { return b.peakApartFrom(b.hosts) }
+
+func (b *balancer) limitsAt(level float64) *limits { return b.limitsFor(level, b.hosts, b.maxMoves) }
+
+func (b *balancer) isSettled() bool { return b.settled != nil && b.settled(b.peak(), b.lowest) }
+
+func (b *balancer) isClose() bool { return b.peak() <= b.lowest*(1+closeEnough) || b.isSettled() }
+
+// improve lowers the peak of a fresh plan and then, with hot members set aside, that of the others.
+func (b *balancer) improve(steps int) {
+	x := newExchanger(b.plan, b.effort)
+	x.levelOut(nil, b.isSettled)
+	if len(b.pools) > 1 && !b.isClose() {
+		b.lowest = max(b.lowest, b.bound(b.byLevel()))
+	}
+	if b.lower(steps) {
+		x.levelOut(nil, b.isSettled)
+	}
+	if hot := b.hotMembers(); len(hot) > 0 && b.settled == nil && steps > 0 {
+		b.improveOthers(hot, steps)
+	}
+}
+
+// lower runs the local search and the tree search, and reports whether the peak fell. A short local search comes first,
+// since the tree is far smaller below a good peak.
+func (b *balancer) lower(steps int) bool {
+	before, s := b.peak(), newSearch(b.plan, b.effort)
+	b.tighten(s, steps/16)
+	b.exhaust(int(float64(steps) * T[6]))
+	b.tighten(s, steps)
+	return b.peak() < before
+}
+
+// tighten seeks ever lower peaks. It aims part of the way to the bound, and less far after each failure.
+func (b *balancer) tighten(s *search, steps int) {
+	if b.isClose() {
+		return
+	}
+	best, peak, stride := slices.Clone(b.owner), b.peak(), T[7]
+	for limit := b.steps + steps; b.within(limit); {
+		target := min(below(peak), peak-float64((peak-b.lowest)*stride))
+		if !s.seek(b.limitsAt(target), min(limit-b.steps, int(float64(steps)*T[8]))) {
+			stride /= T[9]
+			if b.peak() >= peak || b.spent.moves > b.maxMoves {
+				continue
+			}
+		}
+		peak = b.peak()
+		copy(best, b.owner)
+		if b.steps += len(best) / 8; b.isClose() {
+			return
+		}
+	}
+	b.adopt(best)
+}
+
+// exhaust tries every plan with a lower peak. If it gets through them all, the peak is proved.
+func (b *balancer) exhaust(steps int) {
+	if b.peak() <= b.lowest || b.isSettled() || b.maxMoves == anyMoves && len(b.order) > int(T[10]) {
+		return
+	}
+	t := b.newTree(b.effort, b.limitsAt(below(b.peak())))
+	if t.run(steps, func() {
+		b.adopt(t.owner)
+		t.limits = b.limitsAt(below(b.peak()))
+	}) {
+		b.lowest = b.peak()
+	}
+}

@@ -1,0 +1,98 @@
+package optimise
+
+import (
+	"cmp"
+	"slices"
+)
+
+// standsOut is how far above the next member a hot one must be for a replan to hold the others to a lower peak.
+const standsOut = 1.25
+
+// goal is what a replan must reach. It comes from the fresh plan alone, so a plan that meets it once meets it again.
+type goal struct {
+	fresh *plan
+	slack float64 // 1 + tolerance
+	// hot lists the fresh plan's members whose one item, or whose pins, put them far above the rest, highest first.
+	hot []int32
+	// level is the highest that any other member may be.
+	level float64
+	// The mean and the lowest level of those others in the fresh plan.
+	mean, least float64
+}
+
+func newGoal(fresh *plan, tolerance float64) *goal {
+	g := &goal{fresh: fresh, slack: (1 + tolerance) * (1 + noise)}
+	members, cut := fresh.byLevel(), 0
+	for k := range min(len(fresh.hotMembers()), len(members)-1) {
+		if next := fresh.level(members[k+1]); next > 0 && fresh.level(members[k]) > standsOut*next {
+			cut = k + 1
+		}
+	}
+	load, weight := int64(0), 0.0
+	for _, c := range members[cut:] {
+		load, weight = load+fresh.load[c], weight+fresh.weight[c]
+	}
+	g.hot, g.level = members[:cut], fresh.level(members[cut])*g.slack
+	g.mean, g.least = float64(load)/weight, fresh.level(members[len(members)-1])
+	return g
+}
+
+// peak is the highest level that the goal allows anyone.
+func (g *goal) peak() float64 { return g.fresh.peak() * g.slack }
+
+// targets returns the load that each newcomer is filled to, and 0 for the other members.
+func (g *goal) targets(p *problem, caps []int64) []int64 {
+	targets := make([]int64, len(caps))
+	for c, isNew := range p.newcomers() {
+		if c := int32(c); isNew {
+			share := max(g.mean, min(g.fresh.level(c), g.level/g.slack))
+			targets[c] = min(caps[c], p.capAt(share*aboutShare, c)+1)
+		}
+	}
+	return targets
+}
+
+// hosting is a choice of members for the hot items: a problem in which they are pinned there, and the level that each
+// host may reach.
+type hosting struct {
+	*problem
+	hosts []float64
+}
+
+// host places the hot items, hottest first. Each stays with its preferred member if that can bear it, and otherwise goes to
+// the one that can and has fewest items of its own. The first item passes over skip such choices. It fails if choices run out.
+func (g *goal) host(p *problem, preferred []int32, skip int) (hosting, bool) {
+	if len(g.hot) == 0 {
+		return hosting{problem: p}, skip == 0
+	}
+	pinned := *p
+	pinned.pool, pinned.pools = slices.Clone(p.pool), slices.Clone(p.pools)
+	h := hosting{&pinned, make([]float64, len(p.weight))}
+	fixed, own := p.pinnedLoads(), make([]int, len(p.weight))
+	for _, c := range p.home {
+		if c != nobody {
+			own[c]++
+		}
+	}
+	for _, hot := range g.hot {
+		level, c := g.fresh.level(hot)*g.slack, hot
+		if len(g.fresh.held[hot]) > 0 {
+			i := g.fresh.held[hot][0]
+			bears := func(c int32) bool { return p.levelOf(fixed[c]+p.size[i], c) <= max(level, h.hosts[c]) }
+			if c = preferred[i]; c == nobody || skip > 0 || !bears(c) {
+				able := slices.DeleteFunc(slices.Clone(p.choices(i)), func(c int32) bool { return !bears(c) })
+				if len(able) <= skip {
+					return h, false
+				}
+				cost := func(c int32) int { return own[c] + p.priceAt(i, c).moves*len(p.size) }
+				slices.SortFunc(able, func(a, b int32) int { return cmp.Or(cmp.Compare(cost(a), cost(b)), cmp.Compare(a, b)) })
+				c, skip = able[skip], 0
+			}
+			fixed[c] += p.size[i]
+			pinned.pool[i], pinned.pools = int32(len(pinned.pools)), append(pinned.pools, []int32{c})
+		}
+		h.hosts[c] = max(h.hosts[c], level)
+	}
+	pinned.indexPools(len(p.weight))
+	return h, skip == 0
+}

@@ -1,0 +1,200 @@
+package optimise
+
+import "slices"
+
+// replanner goes from the previous owners to a goal.
+type replanner struct {
+	*problem
+	*effort
+	*goal
+	// budget is the steps that one search may take.
+	budget int
+}
+
+// result is a plan with the limits that it keeps within.
+type result struct {
+	*plan
+	*limits
+}
+
+func (p *problem) newReplanner(e *effort, g *goal) *replanner {
+	return &replanner{p, e, g, int(T[13]) + 20*len(p.order)}
+}
+
+// cheapest returns the plan with the lowest price that it finds among those that meet the goal.
+func (r *replanner) cheapest() result {
+	const maxHostings = 3
+	var best result
+	for skip := range maxHostings {
+		h, ok := r.host(r.problem, r.home, skip)
+		// Another host costs a move. That pays only where the first had to give up several items.
+		if !ok || best.plan != nil && (best.spent.moves < 2 || len(r.order) > maxExactItems) {
+			break
+		}
+		if found, ok := r.repair(h); ok && (best.plan == nil || found.spent.less(best.spent)) {
+			best = found
+		}
+	}
+	if best.plan == nil {
+		best = r.fromFresh()
+	}
+	return best
+}
+
+// repair starts from the previous owners. It fails where the goal is so tight that the search does not find it again.
+func (r *replanner) repair(h hosting) (result, bool) {
+	pl, l := h.atHome(), h.limitsFor(r.level, h.hosts, anyMoves)
+	targets := r.targets(r.problem, l.caps)
+	pl.evict(l)
+	pl.fill(targets, l)
+	r.setFloors(l, targets, pl)
+	s := newSearch(pl, r.effort)
+	for _, more := range []int{len(pl.load) / 2, 2 * len(pl.load), anyMoves} {
+		l.moves = min(pl.spent.moves+more+2, anyMoves)
+		steps := r.budget / 8
+		if l.moves == anyMoves {
+			steps = r.freshSteps()
+		}
+		if s.seek(l, steps) {
+			r.cheapen(pl, l)
+			return result{pl, l}, true
+		}
+	}
+	return result{}, false
+}
+
+// setFloors holds each newcomer to its target or, where it fell short of that, to what every member has in the fresh plan.
+func (r *replanner) setFloors(l *limits, targets []int64, filled *plan) {
+	for c, target := range targets {
+		l.floors[c] = min(target, max(filled.load[c], r.capAt(r.least*aboutShare, int32(c))))
+	}
+}
+
+// fromFresh starts from the fresh plan, which always meets the goal.
+func (r *replanner) fromFresh() result {
+	renamed := r.planOf(r.fresh.owner)
+	renamed.rename()
+	h, _ := r.host(r.problem, renamed.owner, 0)
+	pl, l := h.planOf(renamed.owner), h.limitsFor(r.level, h.hosts, anyMoves)
+	r.setFloors(l, r.targets(r.problem, l.caps), pl)
+	r.cheapen(pl, l)
+	return result{pl, l}
+}
+
+// rename lets members of equal weight swap all their items, where that saves moves.
+func (pl *plan) rename() {
+	pinned, kept := pl.pinnedLoads(), make([]int, len(pl.load))
+	cost := func(from, to int32) (moves int) {
+		for _, i := range pl.held[from] {
+			if moves += pl.extra(i, to).moves; !pl.allows(i, to) {
+				return anyMoves
+			}
+		}
+		return moves
+	}
+	for k := range 3 * len(pl.load) {
+		a := int32(k % len(pl.load))
+		b := a
+		for _, i := range pl.held[a] {
+			if c := pl.home[i]; c != nobody && pl.weight[c] == pl.weight[a] && pinned[c]+pinned[a] == 0 {
+				if kept[c]++; kept[c] > kept[b] {
+					b = c
+				}
+			}
+		}
+		for _, i := range pl.held[a] {
+			kept[max(0, pl.home[i])] = 0
+		}
+		if cost(a, b)+cost(b, a) < 0 {
+			for _, i := range slices.Concat(pl.held[a], pl.held[b]) {
+				pl.give(i, a+b-pl.owner[i])
+			}
+		}
+	}
+}
+
+// cheapen lowers the price of a plan that is within the limits.
+func (r *replanner) cheapen(pl *plan, l *limits) {
+	l.moves = pl.spent.moves
+	t := pl.newTree(r.effort, l)
+	least, s := t.spent.plus(t.owed).moves, newSearch(pl, r.effort)
+	descend := func(steps int) {
+		best, fewer := slices.Clone(pl.owner), *l
+		for limit := r.steps + steps; pl.spent.moves > least; {
+			if fewer.moves = pl.spent.moves - 1; !s.seek(&fewer, limit-r.steps) {
+				pl.adopt(best)
+				return
+			}
+			copy(best, pl.owner)
+			r.steps += len(best) / 8
+		}
+	}
+	descend(r.budget / 16)
+	t.best = pl.spent
+	if pl.spent.moves > 0 && !t.run(int(float64(r.budget)*T[14]), func() { pl.adopt(t.owner); t.best = pl.spent }) {
+		descend(r.budget)
+	}
+	l.moves = pl.spent.moves
+}
+
+// bestWithin returns the best balance that so many moves buy. Moves that the balance has no use for go to newcomers.
+func (r *replanner) bestWithin(maxMoves int) result {
+	b := &balancer{plan: r.atHome(), effort: r.effort, lowest: r.goal.peak(), maxMoves: maxMoves}
+	r.buy(b)
+	if h, ok := r.host(r.problem, b.owner, 0); ok && len(r.hot) > 0 && b.peak() <= r.goal.peak() && h.allowsAll(b.owner) {
+		b = &balancer{plan: h.planOf(b.owner), effort: r.effort, lowest: r.level, maxMoves: maxMoves, hosts: h.hosts}
+		r.buy(b)
+	}
+	level := max(b.peak(), r.level)
+	if b.hosts == nil {
+		level = max(level, r.goal.peak())
+	}
+	l := b.limitsAt(level)
+	r.cheapen(b.plan, l)
+	l.moves = maxMoves
+	targets := r.targets(r.problem, l.caps)
+	b.fill(targets, l)
+	for c, target := range targets {
+		l.floors[c] = min(target, b.load[c])
+	}
+	return result{b.plan, l}
+}
+
+func (p *problem) allowsAll(owner []int32) bool {
+	return !slices.ContainsFunc(p.order, func(i int32) bool { return !p.allows(i, owner[i]) })
+}
+
+// buy lowers the peak within the balancer's moves: by bisection with evict, and then by search.
+func (r *replanner) buy(b *balancer) {
+	home := b.atHome()
+	t := b.newTree(r.effort, b.limitsAt(b.lowest))
+	b.lowest = b.raise(b.lowest, func(level float64) bool {
+		t.limits = b.limitsAt(level)
+		t.countOwed()
+		return t.spent.moves+t.owed.moves <= b.maxMoves
+	})
+	start := slices.Clone(home.owner)
+	for low, high, level := b.lowest, b.peak(), b.lowest; high > low*1.001 && r.within(anySteps); level = (low + high) / 2 {
+		home.adopt(start)
+		home.evict(b.limitsAt(level))
+		peak := home.peakApartFrom(b.hosts)
+		if peak < high && home.spent.moves <= b.maxMoves {
+			b.adopt(home.owner)
+			high = peak
+		}
+		if peak > level {
+			low = level
+		}
+	}
+	b.lower(r.budget)
+}
+
+// complete serves the lesser goals. The items that move anyway are placed as evenly as they can be.
+func (r *replanner) complete(found result, topics int) *plan {
+	x := newExchanger(found.plan, r.effort)
+	x.movable = func(i int32) bool { return found.priceAt(i, found.owner[i]) == found.leave[i] }
+	x.levelOut(found.limits, func() bool { return false })
+	found.polish(r.effort, found.limits, topics)
+	found.placeIdle()
+	return found.plan
+}
