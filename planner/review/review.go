@@ -1,0 +1,120 @@
+// Package review holds a proposed scenario against a baseline before it is deployed.
+//
+// The proposal starts from the baseline's owners. Where either side's owners are not exact, the report gives the
+// bad case and names no moves. A gate passes only on what is known: see [Gates].
+package review
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"planner/planner"
+	"planner/planner/check"
+	"planner/planner/live"
+	"planner/planner/routing"
+)
+
+// Baseline is what a proposal is held against.
+type Baseline struct {
+	// Name says what it is, such as "approved plan 3".
+	Name string
+	// Scenario is nil where the baseline could not be read, and Unread then says why.
+	Scenario *planner.Scenario
+	Unread   string
+	// Result is the scenario's stored result, if it has one.
+	Result *planner.Result
+	// Live is the running group that the scenario describes, with its owners as previous.
+	Live *live.Group
+	// TrafficUnread says why traffic that was asked for could not be measured.
+	TrafficUnread string
+}
+
+// Run reviews a proposal. Bad input gives a [planner.Invalid] with paths under scenario, baseline or gates.
+// A baseline that could not be read is no error: the verdict is then unknown.
+func Run(ctx context.Context, proposed *planner.Scenario, base Baseline, gates Gates) (*Report, error) {
+	if err := gates.Validate(); err != nil {
+		return nil, err
+	}
+	r := &Report{Group: proposed.Name, Baseline: base.Name}
+	var before *side
+	var err error
+	if base.Scenario == nil {
+		r.Notes = append(r.Notes, "the baseline could not be read: "+base.Unread)
+	} else if before, err = baselineSide(ctx, base); err != nil {
+		return nil, Under("baseline", err)
+	}
+	if base.TrafficUnread != "" {
+		r.Notes = append(r.Notes, "traffic could not be measured: "+base.TrafficUnread)
+	}
+
+	hazards, fatal := rolloutHazards(proposed, before)
+	var after *side
+	if !fatal {
+		if after, err = proposedSide(ctx, proposed, before); planner.IsNoCommonStrategy(err) {
+			hazards = append(hazards, planner.Finding{Code: noCommonStrategy, Severity: planner.Error, Message: err.Error()})
+		} else if err != nil {
+			return nil, Under("scenario", err)
+		}
+	}
+	if err := r.compare(proposed, before, after, hazards); err != nil {
+		return nil, err
+	}
+	r.judge(gates, base.TrafficUnread != "")
+	return r, nil
+}
+
+// compare fills in all that the two sides show. Either may be nil. Hazards are the findings about the change itself.
+func (r *Report) compare(proposed *planner.Scenario, before, after *side, hazards []planner.Finding) (err error) {
+	var old, found []planner.Finding
+	if after != nil {
+		r.After, found = after.figures(), after.result.Findings
+	}
+	if before != nil && after != nil {
+		hazards = append(hazards, routing.RemapFindings(before.topics(), after.topics())...)
+		r.Moves, r.NewlyIdle = movement(before, after), newlyIdle(before, after)
+		if before.live != nil {
+			if err := before.borrowFrom(after); err != nil {
+				return err
+			}
+		}
+	}
+	if before != nil {
+		r.Before, old = before.figures(), before.result.Findings
+		if r.Changes, err = configChanges(before, proposed, after); err != nil {
+			return err
+		}
+	}
+	r.Findings = check.Sorted(append(hazards, notIn(found, old, true)...))
+	if after != nil {
+		r.Resolved = notIn(old, found, false)
+	}
+	return nil
+}
+
+// notIn returns the findings for which the others have none of the same code and subject or, by severity, none as severe.
+func notIn(findings, others []planner.Finding, bySeverity bool) []planner.Finding {
+	rank := map[[2]string]int{}
+	for _, f := range others {
+		key := [2]string{f.Code, f.Subject}
+		rank[key] = max(rank[key], f.Severity.Rank())
+	}
+	return slices.DeleteFunc(slices.Clone(findings), func(f planner.Finding) bool {
+		other, ok := rank[[2]string{f.Code, f.Subject}]
+		return ok && (!bySeverity || other >= f.Severity.Rank())
+	})
+}
+
+// Under puts the paths of a [planner.Invalid] under one field of a request. Other errors pass through.
+func Under(field string, err error) error {
+	faults, ok := errors.AsType[planner.Invalid](err)
+	if !ok {
+		return err
+	}
+	var moved planner.Invalid
+	for _, fault := range faults {
+		moved.Add(strings.TrimSuffix(field+"."+fault.Path, "."), "%s", fault.Message)
+	}
+	return moved
+}
