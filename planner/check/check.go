@@ -54,6 +54,7 @@ func Scenario(m *planner.Model, o planner.Outcome, r *planner.Result) []planner.
 		}
 	}
 	l.unreadTopics()
+	l.findings = append(l.findings, m.RouteFindings()...)
 	l.hotPartition()
 	l.unevenLoad()
 	l.overCapacity()
