@@ -89,8 +89,7 @@ func (s *sweep) tighten(ctx context.Context, pods int) error {
 		return err
 	}
 	x := s.bound(pods)
-	_, peak := s.like.Spread(n)
-	x.load = peak * s.growth
+	x.load = s.like.Peak(n) * s.growth
 	x.least = x.load / *s.template.Capacity
 	x.most = x.least
 	s.known[pods] = x

@@ -201,41 +201,6 @@ func finite(x float64) *float64 {
 	return &x
 }
 
-// compareWeighted finds the smallest count that fits under the weighted strategy.
-func (r *Report) compareWeighted(ctx context.Context, s *sweep, best int) error {
-	if !s.sized || r.Strategy == planner.Weighted {
-		return nil
-	}
-	pods, size, err := s.smallestWeighted(ctx, &r.Sizing)
-	if faults, ok := errors.AsType[planner.Invalid](err); ok {
-		// Rules that the group's own strategy ignores can clash, and that is no reason to withhold its answer.
-		r.add(planner.Info, "weighted-not-compared", fmt.Sprintf("weighted could not be sized: %v", faults), "")
-		return nil
-	}
-	if r.Weighted = (&Saving{}); pods > 0 {
-		r.Weighted.Consumers = &size
-		if best > 0 {
-			r.Weighted.Saves = new(s.size(best) - size)
-		}
-	}
-	return err
-}
-
-func (s *sweep) smallestWeighted(ctx context.Context, z *planner.Sizing) (pods, size int, err error) {
-	f, err := s.weighted()
-	if err != nil {
-		return 0, 0, err
-	}
-	w := newSweep(f, z)
-	w.spare = s.spare
-	lo, hi, err := w.span(z)
-	if err != nil {
-		return 0, 0, err
-	}
-	pods, err = w.smallest(ctx, lo, hi, w.fitsWhenRun)
-	return pods, w.size(pods), err
-}
-
 func (r *Report) add(severity planner.Severity, code, message, fix string) {
 	r.Findings = append(r.Findings, planner.Finding{Code: code, Severity: severity, Message: message, Fix: fix})
 }

@@ -1,8 +1,6 @@
 package capacity
 
 import (
-	"slices"
-
 	"planner/planner"
 	"planner/planner/predict"
 )
@@ -39,15 +37,10 @@ func checkFlinkSizing(s *planner.Scenario, bad *planner.Invalid) {
 }
 
 func (r *Report) sizeFlink(s *sweep, best int) {
-	var counter *predict.Like
-	if s.like != nil {
-		counter = predict.NewLike(s.base, slices.Repeat([]float64{1}, s.base.Layout.Len()))
-	}
 	size := func(parallelism int) Parallelism {
-		x, known := s.known[parallelism]
-		if known && !x.ran() {
-			fewest, fullest := counter.Spread(parallelism)
-			x.fewest, x.fullest = int(fewest), int(fullest)
+		x := s.known[parallelism]
+		if s.fresh() {
+			x.fewest, x.fullest = predict.FlinkCounts(s.base.Layout, parallelism)
 		}
 		p := Parallelism{parallelism, x.fewest, x.fullest, parallelism, ceilDiv(parallelism, *r.Sizing.SlotsPerTaskManager)}
 		// A job that loses a TaskManager restarts at the same parallelism, so it needs slots and not subtasks to spare.

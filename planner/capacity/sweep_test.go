@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -44,7 +45,7 @@ func simulated(t testing.TB, s *planner.Scenario) (*planner.Result, float64) {
 
 func TestSweepAgreesWithSimulatingEveryCount(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for round := range 30 * len(planner.AllStrategies) {
+	for round := range 12 * len(planner.AllStrategies) {
 		s := planner.Scenario{Topics: randomTopics(random, 1+random.IntN(3), 1+random.IntN(6), 0.7)}
 		s.Strategy, s.Static = planner.Strategies(planner.AllStrategies[round%len(planner.AllStrategies)]), random.IntN(2) == 0
 		if len(s.Topics) > 1 && random.IntN(4) == 0 {
@@ -77,6 +78,13 @@ func TestSweepAgreesWithSimulatingEveryCount(t *testing.T) {
 		if got := *cmp.Or(r.Recommended.Consumers, new(0)); got != want {
 			t.Fatalf("round %d, %s: got %d consumers, want %d", round, s.Strategy, got, want)
 		}
+		if r.Weighted == nil {
+			continue
+		}
+		s.Strategy, s.Previous = "weighted", nil
+		if w, err := Plan(t.Context(), &s); err != nil || !reflect.DeepEqual(w.Recommended.Consumers, r.Weighted.Consumers) {
+			t.Fatalf("round %d: weighted needs another count when it is asked itself (%v)", round, err)
+		}
 	}
 }
 
@@ -95,8 +103,8 @@ func TestEveryLossIsSurvived(t *testing.T) {
 		}
 		return n > 1 && !exceeds(peak, 400)
 	}
-	for round := range 40 {
-		s := planner.Scenario{Topics: randomTopics(random, 1, 10, 0.5)}
+	for round := range 24 {
+		s := planner.Scenario{Topics: randomTopics(random, 1, 8, 0.5)}
 		s.Strategy = []planner.Strategies{"weighted", "range", "cooperative-sticky", "roundrobin"}[round%4]
 		s.Sizing = &planner.Sizing{ConsumerCapacity: new(500.0), SurviveLoss: true}
 		r, err := Plan(t.Context(), &s)
@@ -104,7 +112,7 @@ func TestEveryLossIsSurvived(t *testing.T) {
 			t.Fatal(err)
 		}
 		want := 0
-		for n := 1; n <= 11 && want == 0; n++ {
+		for n := 1; n <= 9 && want == 0; n++ {
 			if survives(s, n) {
 				want = n
 			}

@@ -12,6 +12,8 @@ type Like struct {
 	m *planner.Model
 	// loads is in the order in which the strategy deals, and sums has its running sums.
 	loads, sums []float64
+	// shares is scratch space.
+	shares []float64
 }
 
 // NewLike takes the model of such a group, at any size, and a figure for each partition. It returns nil where
@@ -44,14 +46,14 @@ func (l *Like) onlyCounts() bool {
 	return l.m.Strategy == planner.Uniform || sticky && l.m.Client != planner.Java
 }
 
-// Spread returns the lowest and the highest sum among n members. Where only the counts are certain, both are the bad case.
-func (l *Like) Spread(n int) (lowest, highest float64) {
+// Peak returns the highest sum among n members, in the bad case. It is not safe for concurrent use.
+func (l *Like) Peak(n int) (peak float64) {
 	m := l.m
 	if l.onlyCounts() {
-		worst := planner.Heaviest(l.sums).Sum(ceilDiv(len(l.loads), n))
-		return worst, worst
+		return planner.Heaviest(l.sums).Sum(ceilDiv(len(l.loads), n))
 	}
-	shares := make([]float64, n)
+	l.shares = append(l.shares[:0], make([]float64, n)...)
+	shares := l.shares
 	for t, topic := range m.Layout.Topics {
 		lo, hi := m.Layout.Span(t)
 		switch {
@@ -65,30 +67,67 @@ func (l *Like) Spread(n int) (lowest, highest float64) {
 			addInTurn(shares, l.loads[lo:hi], lo%n)
 		}
 	}
-	return slices.Min(shares), slices.Max(shares)
+	for _, share := range shares {
+		if share > peak {
+			peak = share
+		}
+	}
+	return peak
 }
 
 // addBlocks adds one topic, given as running sums, cut as [ranges] cuts it.
 func addBlocks(shares, sums []float64, client planner.Client) {
-	partitions := len(sums) - 1
-	share, spare := partitions/len(shares), partitions%len(shares)
-	for i, start := 0, 0; start < partitions; i++ {
-		end := (i+1)*share + min(i+1, spare)
-		if client == planner.KafkaGo {
-			end = (i + 1) * partitions / len(shares)
+	partitions, n := len(sums)-1, len(shares)
+	if client == planner.KafkaGo {
+		for i := range shares {
+			shares[i] += sums[(i+1)*partitions/n] - sums[i*partitions/n]
 		}
-		shares[i] += sums[end] - sums[start]
-		start = end
+		return
+	}
+	start := 0
+	add := func(members []float64, size int) {
+		for i := range members {
+			members[i] += sums[start+size] - sums[start]
+			start += size
+		}
+	}
+	if add(shares[:partitions%n], partitions/n+1); partitions >= n {
+		add(shares[partitions%n:], partitions/n)
 	}
 }
 
 // addInTurn adds loads to the shares in turn, from shares[first] on.
 func addInTurn(shares, loads []float64, first int) {
-	for ; len(loads) > 0; first = 0 {
-		turn := shares[first:min(len(shares), first+len(loads))]
+	for n := len(shares); len(loads) > 0; first = 0 {
+		// Four whole turns at once take half the time.
+		for ; first == 0 && len(loads) >= 4*n; loads = loads[4*n:] {
+			a, b, c, d := loads[:n], loads[n:][:n], loads[2*n:][:n], loads[3*n:][:n]
+			for i := range shares {
+				shares[i] += (a[i] + b[i]) + (c[i] + d[i])
+			}
+		}
+		turn := shares[first:min(n, first+len(loads))]
 		for i, load := range loads[:len(turn)] {
 			turn[i] += load
 		}
 		loads = loads[len(turn):]
 	}
+}
+
+// FlinkCounts returns the fewest and the most partitions that a subtask gets on a start without state.
+func FlinkCounts(l *planner.Layout, parallelism int) (fewest, most int) {
+	// Each topic's spare partitions go to a run of subtasks. steps[i] is how many more subtask i has than the one before.
+	steps := make([]int32, parallelism)
+	for t, topic := range l.Topics {
+		lo, hi := l.Span(t)
+		start := FlinkStart(topic, parallelism)
+		end := start + hi - lo
+		steps[0] += int32(end / parallelism)
+		steps[start]++
+		steps[end%parallelism]--
+	}
+	for i := 1; i < parallelism; i++ {
+		steps[i] += steps[i-1]
+	}
+	return int(slices.Min(steps)), int(slices.Max(steps))
 }

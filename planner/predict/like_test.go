@@ -41,10 +41,15 @@ func TestLikeAgreesWithAssign(t *testing.T) {
 			t.Fatal(err)
 		}
 		peak := slices.Max(append(o.Worst, 0))
+		var counts []int
 		for _, share := range m.Score(o).Consumers {
-			peak = max(peak, share.Load)
+			peak, counts = max(peak, share.Load), append(counts, share.Partitions.Len())
 		}
-		if _, got := predict.NewLike(m, m.Load).Spread(n); got != peak {
+		fewest, most := predict.FlinkCounts(m.Layout, n)
+		if strategy == planner.Flink && (fewest != slices.Min(counts) || most != slices.Max(counts)) {
+			t.Fatalf("%+v: from %d to %d partitions, and Assign gives %v", s.Topics, fewest, most, counts)
+		}
+		if got := predict.NewLike(m, m.Load).Peak(n); got != peak {
 			t.Fatalf("%s on %s, %d members, %+v: the peak is %g, and Assign gives %g", strategy, s.Client, n, s.Topics, got, peak)
 		}
 	}
