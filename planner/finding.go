@@ -1,5 +1,7 @@
 package planner
 
+import "slices"
+
 // Severity says how much a finding matters.
 type Severity string
 
@@ -35,4 +37,10 @@ type Finding struct {
 	Fix string `json:"fix,omitempty"`
 	// The figures behind it, by name.
 	Numbers map[string]float64 `json:"numbers,omitempty"`
+}
+
+// WorstFirst sorts findings by severity, keeping the order of equals, and returns them.
+func WorstFirst(findings []Finding) []Finding {
+	slices.SortStableFunc(findings, func(a, b Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+	return findings
 }

@@ -1,6 +1,9 @@
 package planner
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Algorithm is the version of the assignors and the optimiser. It rises whenever the same inputs can give other owners.
 const Algorithm = 1
@@ -60,6 +63,20 @@ type Computation struct {
 	Load *Measurement `json:"load,omitempty"`
 	// The stored configs that the inputs were made from.
 	Configs Configs `json:"configs"`
+}
+
+// Start says in a sentence where the plan's moves are counted from.
+func (c *Computation) Start() string {
+	switch c.StartedFrom {
+	case FromLive:
+		return "It starts from the live group."
+	case FromApproved:
+		return "It starts from the plan that was approved then."
+	case FromRollback:
+		return fmt.Sprintf("It restores version %d.", c.Restores)
+	case FromNothing:
+	}
+	return "It is a fresh start: no owners were known."
 }
 
 // Configs are a group's stored config and those of its topics, at their revisions.

@@ -37,6 +37,14 @@ func CheckID(id string) error {
 	return nil
 }
 
+// CheckGroupID applies the rule for the id of a group that is named in a URL.
+func CheckGroupID(id string) error {
+	if id == "." || id == ".." {
+		return fmt.Errorf("%q cannot be part of a URL path, which takes it for a directory", id)
+	}
+	return CheckID(id)
+}
+
 // Validate checks a topic config.
 func (t *Topic) Validate() error {
 	var bad Invalid
@@ -190,4 +198,11 @@ func (c *Consumer) validate(bad *Invalid) {
 	if replicas > 1 && len(c.Pins) > 0 {
 		bad.Add("pins", "cannot be shared by %d replicas: give the pinned partitions a consumer entry of their own", replicas)
 	}
+}
+
+// ValidateTopics checks a scenario's topics alone.
+func (s *Scenario) ValidateTopics() error {
+	var bad Invalid
+	s.sortedTopics(&bad)
+	return bad.Err()
 }

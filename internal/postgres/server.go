@@ -173,8 +173,15 @@ func (s *Server) URL(database string) string {
 	return "postgres:///" + database + "?" + url.Values{"host": {s.socketDir}, "port": {"5432"}, "user": {user}}.Encode()
 }
 
-// Exited is closed when the server has ended, for whatever reason.
-func (s *Server) Exited() <-chan struct{} { return s.exited }
+// Wait returns nil when ctx ends, or an error when the server ends first.
+func (s *Server) Wait(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return nil
+	case <-s.exited:
+		return fmt.Errorf("the built-in Postgres has stopped: see %s", filepath.Join(s.dir, "postgres.log"))
+	}
+}
 
 // Stop shuts the server down cleanly and frees the data directory.
 func (s *Server) Stop() {

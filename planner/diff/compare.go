@@ -42,7 +42,7 @@ func (c *comparison) compareTopics() {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.topics)) {
-		if _, planned := layout.Find(name); !planned {
+		if _, planned := layout.Find(name); !planned && !slices.Contains(c.model.Unread, name) {
 			c.add(Difference{Kind: TopicAdded, Topic: name}, "topic %s is in %s and not in %s", name, c.other, c.base)
 		}
 	}

@@ -1,0 +1,54 @@
+package api
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"planner/internal/service"
+	"planner/planner"
+)
+
+func configETag(stamp planner.Stamp) string { return fmt.Sprintf(`"%d"`, stamp.Revision) }
+
+// planETag includes the time, so that a version from another database is not taken for this one.
+func planETag(plan planner.PlanHeader) string {
+	return fmt.Sprintf(`"%d-%s-%x"`, plan.Version, plan.State, plan.CreatedAt.UnixMicro())
+}
+
+// etags returns a header's tags without their quotes, which a shell often eats, and without the W/ that a proxy may add.
+func etags(r *http.Request, header string) []string {
+	var tags []string
+	for _, line := range r.Header.Values(header) {
+		for tag := range strings.SplitSeq(line, ",") {
+			tags = append(tags, strings.Trim(strings.TrimPrefix(strings.TrimSpace(tag), "W/"), `"`))
+		}
+	}
+	return tags
+}
+
+// notModified sets the ETag. It answers 304, and returns true, when the caller already has it.
+func notModified(w http.ResponseWriter, r *http.Request, etag string) bool {
+	w.Header().Set("ETag", etag)
+	w.Header().Set("Cache-Control", "private, no-cache")
+	for _, tag := range etags(r, "If-None-Match") {
+		if tag == "*" || `"`+tag+`"` == etag {
+			w.WriteHeader(http.StatusNotModified)
+			return true
+		}
+	}
+	return false
+}
+
+func precondition(r *http.Request) service.Precondition {
+	p := service.Precondition{Absent: r.Header.Get("If-None-Match") == "*"}
+	for _, tag := range etags(r, "If-Match") {
+		if tag == "*" {
+			return service.Precondition{Exists: true, Absent: p.Absent}
+		}
+		revision, _ := strconv.Atoi(tag) // a tag that we never gave becomes 0, which no config has
+		p.Revisions = append(p.Revisions, revision)
+	}
+	return p
+}

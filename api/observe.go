@@ -1,0 +1,70 @@
+package api
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"regexp"
+	"runtime/debug"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+	chimiddleware "github.com/go-chi/chi/v5/middleware"
+)
+
+const requestIDHeader = "X-Request-Id"
+
+// RequestTimeout is the longest that a request may take.
+const RequestTimeout = 2 * time.Minute
+
+var usableRequestID = regexp.MustCompile(`^[\w.:/-]{1,128}$`)
+
+// exchange is a request that has ended.
+type exchange struct {
+	// route is the pattern that matched, or "".
+	method, route string
+	status        int
+	duration      time.Duration
+}
+
+// observe gives a request its id, its deadline and its ticket for heavy work, and logs how it ended.
+func (s *server) observe(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(plain http.ResponseWriter, r *http.Request) {
+		start, w := time.Now(), chimiddleware.NewWrapResponseWriter(plain, r.ProtoMajor)
+		id := r.Header.Get(requestIDHeader)
+		if id == "" || !usableRequestID.MatchString(id) {
+			id = rand.Text()
+		}
+		w.Header().Set(requestIDHeader, id)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+
+		// Routing on the escaped path lets a group id hold a slash or a percent sign.
+		routing := chi.RouteContext(r.Context())
+		routing.RoutePath = r.URL.EscapedPath()
+		ctx, cancel := context.WithTimeout(r.Context(), RequestTimeout)
+		defer cancel()
+		ctx, leave := s.gate.Enter(ctx)
+		defer leave()
+		defer func() {
+			if cause := recover(); cause != nil {
+				s.fail(w, r, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+			}
+			s.record(r, id, exchange{r.Method, routing.RoutePattern(), w.Status(), time.Since(start)})
+		}()
+		next.ServeHTTP(w, r.WithContext(ctx))
+	})
+}
+
+func (s *server) record(r *http.Request, id string, e exchange) {
+	level := slog.LevelInfo
+	if e.status < http.StatusBadRequest && (e.route == "/healthz" || e.route == "/readyz" || e.route == "/metrics") || e.status == http.StatusNotModified {
+		level = slog.LevelDebug
+	}
+	s.Log.LogAttrs(r.Context(), level, "request", slog.String("request_id", id), slog.String("method", e.method),
+		slog.String("path", r.URL.EscapedPath()), slog.Int("status", e.status), slog.Float64("seconds", e.duration.Seconds()))
+	for _, observe := range s.observers {
+		observe(e)
+	}
+}

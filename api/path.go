@@ -1,0 +1,38 @@
+package api
+
+import (
+	"net/http"
+	"net/url"
+
+	"github.com/go-chi/chi/v5"
+
+	"planner/planner"
+	"planner/storage"
+)
+
+func pathValue(r *http.Request, name string) string {
+	value, _ := url.PathUnescape(chi.URLParam(r, name)) // the router saw a path that net/http had escaped
+	return value
+}
+
+func (s *server) cluster(r *http.Request) (string, error) {
+	name := pathValue(r, "cluster")
+	return name, s.service.CheckCluster(name)
+}
+
+func (s *server) topicKey(r *http.Request) (storage.Key, error) {
+	return s.service.TopicKey(pathValue(r, "cluster"), pathValue(r, "topic"))
+}
+
+func (s *server) groupKey(r *http.Request) (storage.Key, error) {
+	return s.service.GroupKey(pathValue(r, "cluster"), pathValue(r, "group"))
+}
+
+func (s *server) planKey(r *http.Request) (storage.Key, storage.Version, error) {
+	key, err := s.groupKey(r)
+	version, ok := storage.ParseVersion(pathValue(r, "version"))
+	if err == nil && !ok {
+		err = planner.Invalidf("version", "must be a number from 1, latest or approved, not %q", pathValue(r, "version"))
+	}
+	return key, version, err
+}

@@ -1,0 +1,39 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+)
+
+// Probe is the answer of a healthy service.
+type Probe struct {
+	Status string `json:"status"`
+}
+
+func (s *server) probeRoutes() {
+	s.public("GET /healthz", s.healthz)
+	s.public("GET /readyz", s.readyz)
+}
+
+// @Summary	Whether the process is alive
+// @Tags		service
+// @Success	200	{object}	Probe
+// @Router		/healthz [get]
+func (s *server) healthz(w http.ResponseWriter, _ *http.Request) error {
+	return respond(w, http.StatusOK, Probe{"ok"})
+}
+
+// @Summary	Whether the database answers
+// @Tags		service
+// @Success	200	{object}	Probe
+// @Failure	default	{object}	Problem
+// @Router		/readyz [get]
+func (s *server) readyz(w http.ResponseWriter, r *http.Request) error {
+	ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
+	defer cancel()
+	if err := s.service.Ready(ctx); err != nil {
+		return err
+	}
+	return respond(w, http.StatusOK, Probe{"ready"})
+}

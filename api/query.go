@@ -1,0 +1,111 @@
+package api
+
+import (
+	"math"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"planner/planner"
+	"planner/storage"
+)
+
+// query reads a URL's parameters. It gathers their faults, which err returns, and counts one that nobody read among them.
+type query struct {
+	values url.Values
+	known  []string
+	bad    planner.Invalid
+}
+
+func newQuery(r *http.Request) *query {
+	values, err := url.ParseQuery(r.URL.RawQuery)
+	q := &query{values: values}
+	if err != nil {
+		q.bad.Add("", "the query string is not valid: %v", err)
+	}
+	return q
+}
+
+// all returns every value of a parameter that may repeat.
+func (q *query) all(name string) []string {
+	q.known = append(q.known, name)
+	for _, value := range q.values[name] {
+		if !utf8.ValidString(value) || strings.ContainsRune(value, 0) {
+			q.bad.Add(name, "must be UTF-8 text with no NUL")
+			return nil
+		}
+	}
+	return q.values[name]
+}
+
+// text returns a parameter, or "" where it is left out.
+func (q *query) text(name string) string {
+	values := q.all(name)
+	if len(values) > 1 {
+		q.bad.Add(name, "is given %d times", len(values))
+	}
+	if len(values) == 0 {
+		return ""
+	}
+	return strings.TrimSpace(values[0])
+}
+
+func parameter[T any](q *query, name, expected string, parse func(string) (T, error)) *T {
+	text := q.text(name)
+	if !q.values.Has(name) {
+		return nil
+	}
+	value, err := parse(text)
+	if err != nil {
+		q.bad.Add(name, "must be %s, not %q", expected, text)
+		return nil
+	}
+	return &value
+}
+
+// integer returns a parameter, or nil where it is left out.
+func (q *query) integer(name string) *int { return parameter(q, name, "a whole number", strconv.Atoi) }
+
+// number returns a finite parameter, or nil where it is left out.
+func (q *query) number(name string) *float64 { return parameter(q, name, "a number", parseFinite) }
+
+func parseFinite(text string) (float64, error) {
+	number, err := strconv.ParseFloat(text, 64)
+	if math.IsInf(number, 0) || math.IsNaN(number) {
+		return 0, strconv.ErrRange
+	}
+	return number, err
+}
+
+func (q *query) flag(name string) bool {
+	value := parameter(q, name, "true or false", strconv.ParseBool)
+	return value != nil && *value
+}
+
+// The sizes of a page.
+const defaultLimit, maxLimit = 100, 1000
+
+func (q *query) paging() storage.Paging {
+	p := storage.Paging{Limit: defaultLimit}
+	if after := q.all("after"); len(after) > 0 {
+		p.After = after[0]
+	}
+	if limit := q.integer("limit"); limit != nil {
+		if p.Limit = *limit; p.Limit < 1 || p.Limit > maxLimit {
+			q.bad.Add("limit", "must be from 1 to %d, not %d", maxLimit, p.Limit)
+		}
+	}
+	return p
+}
+
+func (q *query) err() error {
+	for name := range q.values {
+		if !slices.Contains(q.known, name) {
+			q.bad.Add(name, "unknown parameter; this call takes: %s", strings.Join(q.known, ", "))
+		}
+	}
+	return q.bad.Err()
+}

@@ -1,0 +1,102 @@
+// Package api serves the planner over HTTP. A file holds one feature: its routes and their handlers.
+// A handler returns its error, and one table in problem.go turns that into a status.
+package api
+
+import (
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime"
+
+	"github.com/go-chi/chi/v5"
+
+	"planner/internal/access"
+	"planner/internal/admission"
+	"planner/internal/service"
+)
+
+// Options are the operator's choices.
+type Options struct {
+	Tokens access.Tokens
+	// Origins may call the API from a browser.
+	Origins []string
+	// HeavyRequests is how many large requests run at once. The default is half the processors, and at least 2.
+	HeavyRequests int
+	Log           *slog.Logger
+	// Pages, where set, serves every path outside the API.
+	Pages http.Handler
+}
+
+type server struct {
+	Options
+	service *service.Service
+	router  chi.Router
+	gate    *admission.Gate
+	// observers are told of each request that has ended.
+	observers []func(exchange)
+}
+
+// New returns the handler of the whole service.
+//
+//	@title			planner
+//	@version		1
+//	@description	Predicts and plans Kafka partition assignments, and holds them against live groups.
+//	@description	Bodies are JSON, or YAML with that Content-Type. Errors are RFC 9457 problem documents.
+func New(svc *service.Service, o Options) (http.Handler, error) {
+	if o.HeavyRequests <= 0 {
+		o.HeavyRequests = max(2, runtime.GOMAXPROCS(0)/2)
+	}
+	s := &server{Options: o, service: svc, router: chi.NewRouter(), gate: admission.NewGate(o.HeavyRequests)}
+	guards, err := s.guards()
+	if err != nil {
+		return nil, err
+	}
+	s.router.Use(s.observe)
+	s.router.Use(guards...)
+	s.router.NotFound(s.notFound)
+	s.router.MethodNotAllowed(s.methodNotAllowed)
+	for _, routes := range []func(){
+		s.probeRoutes, s.docsRoutes, s.simulateRoutes, s.capacityRoutes, s.reviewRoutes, s.clusterRoutes,
+		s.topicRoutes, s.groupRoutes, s.planRoutes, s.liveRoutes, s.watchRoutes, s.followRoutes,
+	} {
+		routes()
+	}
+	return s.router, nil
+}
+
+// The paths under which a cluster's resources live.
+const (
+	clusterPath = "/v1/clusters/{cluster}"
+	topicPath   = clusterPath + "/topics/{topic}"
+	groupPath   = clusterPath + "/groups/{group}"
+	planPath    = groupPath + "/plans/{version}"
+)
+
+// handler answers a request, or returns an error before it has written anything.
+type handler func(http.ResponseWriter, *http.Request) error
+
+// route serves a pattern such as "GET /v1/simulate" to the callers that have a role.
+func (s *server) route(pattern string, role access.Role, handle handler) {
+	s.public(pattern, func(w http.ResponseWriter, r *http.Request) error {
+		caller, err := s.Tokens.Identify(bearer(r))
+		if err != nil {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			return err
+		}
+		if err := caller.Need(role); err != nil {
+			return err
+		}
+		return handle(w, r.WithContext(access.With(r.Context(), caller)))
+	})
+}
+
+// public serves a pattern to everyone.
+func (s *server) public(pattern string, handle handler) {
+	var method, path string
+	_, _ = fmt.Sscan(pattern, &method, &path) // chi refuses an empty method or path
+	s.router.MethodFunc(method, path, func(w http.ResponseWriter, r *http.Request) {
+		if err := handle(w, r); err != nil {
+			s.fail(w, r, err)
+		}
+	})
+}

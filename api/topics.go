@@ -1,0 +1,78 @@
+package api
+
+import (
+	"net/http"
+
+	"planner/internal/access"
+	"planner/planner"
+)
+
+func (s *server) topicRoutes() {
+	s.route("GET "+clusterPath+"/topics", access.Read, s.listTopics)
+	s.route("GET "+topicPath, access.Read, s.getTopic)
+	s.route("PUT "+topicPath, access.Write, s.putTopic)
+	s.route("DELETE "+topicPath, access.Write, s.deleteTopic)
+}
+
+// @Summary List the stored topics
+// @Tags configs
+// @Param limit query int false "The most items on a page"
+// @Param after query string false "The next of the page before"
+// @Success 200 {object} storage.Page[planner.TopicConfig]
+// @Router /v1/clusters/{cluster}/topics [get]
+func (s *server) listTopics(w http.ResponseWriter, r *http.Request) error {
+	return listConfigs(s, w, r, s.service.Topics)
+}
+
+// @Summary Read a topic's config
+// @Tags configs
+// @Success 200 {object} planner.TopicConfig
+// @Success 304 "If-None-Match has the ETag"
+// @Router /v1/clusters/{cluster}/topics/{topic} [get]
+func (s *server) getTopic(w http.ResponseWriter, r *http.Request) error {
+	key, err := s.topicKey(r)
+	if err != nil {
+		return err
+	}
+	topic, err := s.service.Topic(r.Context(), key)
+	if err != nil {
+		return err
+	}
+	return respondConfig(w, r, http.StatusOK, topic, topic.Stamp)
+}
+
+// @Summary Store a topic's config
+// @Description An identical config keeps its revision.
+// @Tags configs
+// @Param config body planner.Topic true "The name may be left out"
+// @Param If-Match header string false "The ETag that was read; a stale one gets 412"
+// @Success 200,201 {object} planner.TopicConfig
+// @Router /v1/clusters/{cluster}/topics/{topic} [put]
+func (s *server) putTopic(w http.ResponseWriter, r *http.Request) error {
+	key, err := s.topicKey(r)
+	if err != nil {
+		return err
+	}
+	var body planner.TopicConfig
+	if err := decode(r, &body); err != nil {
+		return err
+	}
+	topic, created, err := s.service.PutTopic(r.Context(), key, body.Topic, precondition(r))
+	if err != nil {
+		return err
+	}
+	return respondConfig(w, r, createdOr200(created), topic, topic.Stamp)
+}
+
+// @Summary Delete a topic's config, and keep the plans made from it
+// @Tags configs
+// @Param If-Match header string false "The ETag that was read; a stale one gets 412"
+// @Success 204 "Deleted"
+// @Router /v1/clusters/{cluster}/topics/{topic} [delete]
+func (s *server) deleteTopic(w http.ResponseWriter, r *http.Request) error {
+	key, err := s.topicKey(r)
+	if err != nil {
+		return err
+	}
+	return noContent(w, s.service.DeleteTopic(r.Context(), key, precondition(r)))
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+
+	"planner/internal/render"
+	"planner/planner"
+)
+
+type planCommands struct {
+	Plan     planCommand     `cmd:"" help:"Compute a stored group's next plan."`
+	Show     showCommand     `cmd:"" help:"Print a stored plan."`
+	Approve  approveCommand  `cmd:"" help:"Approve a proposed plan."`
+	Reject   rejectCommand   `cmd:"" help:"Reject a proposed plan."`
+	Rollback rollbackCommand `cmd:"" help:"Restore an earlier version's configs, and propose its assignment again."`
+}
+
+type planCommand struct {
+	Group          string `arg:"" help:"The Kafka group id."`
+	Note           string `help:"Why, for whoever reviews the plan."`
+	IdempotencyKey string `placeholder:"KEY" help:"A repeat of the command with this key returns the same plan."`
+	loadFlags
+	serverFlags
+	outputFlags
+}
+
+func (c *planCommand) Run(ctx context.Context, t *terminal) error {
+	plan, created, err := c.client().Propose(ctx, c.Group, planner.PlanRequest{Note: c.Note, Load: c.request(), IdempotencyKey: c.IdempotencyKey})
+	if err != nil {
+		return err
+	}
+	return showProposal(t, c.outputFlags, plan, created)
+}
+
+func showProposal(t *terminal, flags outputFlags, plan *planner.Plan, created bool) error {
+	return show(t, flags, plan, func(page *render.Page, plan *planner.Plan) {
+		if !created {
+			page.Paragraph("No new version: this one has the same configs and owners.")
+		}
+		page.Plan(plan)
+	})
+}
+
+// planArguments name one plan. The version has no default, so that nobody decides on a plan they have not seen.
+type planArguments struct {
+	Group   string `arg:"" help:"The Kafka group id."`
+	Version string `arg:"" help:"A number, latest or approved."`
+	serverFlags
+	outputFlags
+}
+
+type showCommand struct{ planArguments }
+
+func (c *showCommand) Run(ctx context.Context, t *terminal) error {
+	plan, err := c.client().Plan(ctx, c.Group, c.Version)
+	if err != nil {
+		return err
+	}
+	return show(t, c.outputFlags, plan, (*render.Page).Plan)
+}
+
+func (c *planArguments) decide(ctx context.Context, t *terminal, decide func(ctx context.Context, group, version string) (*planner.Plan, error)) error {
+	plan, err := decide(ctx, c.Group, c.Version)
+	if err != nil {
+		return err
+	}
+	return show(t, c.outputFlags, plan, func(page *render.Page, plan *planner.Plan) {
+		page.Paragraph("Version %d of group %s is %s by %s.", plan.Version, c.Group, plan.State, plan.DecidedBy)
+	})
+}
+
+type approveCommand struct{ planArguments }
+
+func (c *approveCommand) Run(ctx context.Context, t *terminal) error {
+	return c.decide(ctx, t, c.client().Approve)
+}
+
+type rejectCommand struct{ planArguments }
+
+func (c *rejectCommand) Run(ctx context.Context, t *terminal) error {
+	return c.decide(ctx, t, c.client().Reject)
+}
+
+type rollbackCommand struct {
+	planArguments
+	Note string `help:"Why, for whoever reviews the plan."`
+}
+
+func (c *rollbackCommand) Run(ctx context.Context, t *terminal) error {
+	plan, created, err := c.client().Rollback(ctx, c.Group, c.Version, planner.RollbackRequest{Note: c.Note})
+	if err != nil {
+		return err
+	}
+	return showProposal(t, c.outputFlags, plan, created)
+}

@@ -1,0 +1,55 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"planner/planner"
+	"planner/planner/diff"
+	"planner/storage"
+)
+
+// DiffVersions reports what changes from the version against to the given one.
+func (s *Service) DiffVersions(ctx context.Context, key storage.Key, plan *planner.Plan, against storage.Version) (*diff.Report, error) {
+	base, err := s.Plan(ctx, key, against)
+	if err != nil {
+		return nil, err
+	}
+	return diff.Versions(base, plan)
+}
+
+// DiffLive holds a plan against the running group. Whatever cannot be read makes the verdict unknown, and is no error.
+func (s *Service) DiffLive(ctx context.Context, key storage.Key, plan *planner.Plan) (*diff.Report, error) {
+	report, err := s.diffLive(ctx, key, plan)
+	if _, unpredictable := errors.AsType[planner.Invalid](err); unpredictable || errors.Is(err, ErrUnreadable) {
+		return diff.Undecided(err.Error()), nil
+	}
+	return report, err
+}
+
+func (s *Service) diffLive(ctx context.Context, key storage.Key, plan *planner.Plan) (*diff.Report, error) {
+	broker := s.brokers[key.Cluster]
+	if broker == nil {
+		return diff.Undecided("cluster " + key.Cluster + " has no brokers: start the service with --brokers, or list them in its --config"), nil
+	}
+	topics, err := s.liveTopics(ctx, key.Cluster, &plan.Inputs.Group)
+	if err != nil {
+		return nil, err
+	}
+	group, err := s.liveGroup(ctx, key, &plan.Inputs.Group, topics)
+	if err != nil {
+		return nil, err
+	}
+	// A pattern's listing leaves out a denied topic in silence. Asking for it by name tells that from a missing one.
+	unseen := slices.DeleteFunc(diff.TopicsToRead(plan, group), func(name string) bool { return topics[name].Partitions > 0 })
+	if len(unseen) > 0 {
+		more, err := broker.Topics(ctx, unseen)
+		if err != nil {
+			return nil, unreadable(err)
+		}
+		maps.Copy(topics, more)
+	}
+	return diff.Live(ctx, plan, group, topics)
+}

@@ -1,0 +1,79 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"planner/planner"
+	"planner/planner/check"
+	"planner/storage"
+)
+
+// Rollback restores an earlier version's configs at once, and proposes its assignment as a new version.
+// Like [Service.Propose], it returns the latest plan and false when that is the same.
+func (s *Service) Rollback(ctx context.Context, key storage.Key, version storage.Version, request planner.RollbackRequest) (_ *planner.Plan, created bool, _ error) {
+	if err := checkText("note", request.Note, MaxNoteBytes); err != nil {
+		return nil, false, err
+	}
+	old, err := s.Plan(ctx, key, version)
+	if err != nil {
+		return nil, false, err
+	}
+	d, err := s.redraft(ctx, key, old)
+	if err != nil {
+		return nil, false, err
+	}
+	var entry *storage.PlanEntry
+	err = s.store.LockCluster(ctx, key.Cluster, func(q storage.Queries) error {
+		if err := restoreConfigs(ctx, q, key, &old.Configs); err != nil {
+			return err
+		}
+		// A topic that was first stored later keeps its config, since other groups may rely on it.
+		if d.Configs, err = readConfigs(ctx, q, key); err != nil {
+			return err
+		}
+		entry, created, err = d.save(ctx, q, request.Note)
+		return err
+	})
+	if err != nil {
+		return nil, false, err
+	}
+	return s.saved(ctx, d, entry, created)
+}
+
+// redraft returns an old plan's assignment as a draft, with its moves counted from today's owners.
+func (s *Service) redraft(ctx context.Context, key storage.Key, old *planner.Plan) (_ *draft, err error) {
+	d := &draft{key: key, Computation: old.Computation}
+	if d.seen, err = s.liveTopics(ctx, key.Cluster, &old.Inputs.Group); err != nil {
+		return nil, err
+	}
+	if changes := growth(old.Inputs.Topics, d.seen); len(changes) > 0 {
+		return nil, fmt.Errorf("%w: version %d no longer covers every partition: %s; store its configs again and request a new plan",
+			ErrConflict, old.Version, strings.Join(changes, ", and "))
+	}
+	if err := s.findPrevious(ctx, d); err != nil {
+		return nil, err
+	}
+	m, err := planner.Compile(&d.Inputs)
+	if err != nil {
+		return nil, err
+	}
+	outcome := planner.Outcome{Owners: m.Project(old.Assignment()), Certainty: old.Certainty, Candidates: old.Candidates}
+	moved, result := m.Score(outcome).Summary, old.Result
+	result.Summary.Moves, result.Summary.MovedLoad = moved.Moves, moved.MovedLoad
+	result.Findings = check.Scenario(m, outcome, &result)
+	d.finish(&result)
+	d.StartedFrom, d.Restores, d.Algorithm = planner.FromRollback, old.Version, old.Algorithm
+	return d, nil
+}
+
+func restoreConfigs(ctx context.Context, q storage.Queries, key storage.Key, configs *planner.Configs) error {
+	for _, topic := range configs.Topics {
+		if _, err := q.Topics().Put(ctx, storage.Key{Cluster: key.Cluster, Name: topic.Name}, topic.Topic); err != nil {
+			return err
+		}
+	}
+	_, err := q.Groups().Put(ctx, key, configs.Group.Group)
+	return err
+}

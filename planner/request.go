@@ -1,0 +1,17 @@
+package planner
+
+// PlanRequest asks for a group's next plan.
+type PlanRequest struct {
+	// Why the plan was made, for whoever reviews it.
+	Note string `json:"note,omitempty"`
+	// Balance on the traffic that the broker shows, and not on the stored loads.
+	Load *LoadRequest `json:"load,omitempty"`
+	// IdempotencyKey, where set, makes a repeat of this request return the same plan.
+	IdempotencyKey string `json:"-" yaml:"-"`
+}
+
+// RollbackRequest asks for an earlier version again.
+type RollbackRequest struct {
+	// Why, for whoever reviews it.
+	Note string `json:"note,omitempty"`
+}
