@@ -8,6 +8,26 @@ import (
 	"planner/storage"
 )
 
+// @Summary List the stored topics
+// @Tags configs
+// @Param limit query int false "The most items on a page"
+// @Param after query string false "The next of the page before"
+// @Success 200 {object} storage.Page[planner.TopicConfig]
+// @Router /v1/clusters/{cluster}/topics [get]
+func (s *server) listTopics(w http.ResponseWriter, r *http.Request) error {
+	return listConfigs(s, w, r, s.service.Topics)
+}
+
+// @Summary List the stored groups
+// @Tags configs
+// @Param limit query int false "The most items on a page"
+// @Param after query string false "The next of the page before"
+// @Success 200 {object} storage.Page[planner.GroupConfig]
+// @Router /v1/clusters/{cluster}/groups [get]
+func (s *server) listGroups(w http.ResponseWriter, r *http.Request) error {
+	return listConfigs(s, w, r, s.service.Groups)
+}
+
 // listConfigs answers with a page of a cluster's topics or groups.
 func listConfigs[C storage.Config](
 	s *server, w http.ResponseWriter, r *http.Request, list func(context.Context, string, storage.Paging) (storage.Page[C], error),

@@ -14,16 +14,6 @@ func (s *server) groupRoutes() {
 	s.route("DELETE "+groupPath, access.Write, s.deleteGroup)
 }
 
-// @Summary List the stored groups
-// @Tags configs
-// @Param limit query int false "The most items on a page"
-// @Param after query string false "The next of the page before"
-// @Success 200 {object} storage.Page[planner.GroupConfig]
-// @Router /v1/clusters/{cluster}/groups [get]
-func (s *server) listGroups(w http.ResponseWriter, r *http.Request) error {
-	return listConfigs(s, w, r, s.service.Groups)
-}
-
 // @Summary Read a group's config
 // @Tags configs
 // @Success 200 {object} planner.GroupConfig

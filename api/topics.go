@@ -14,16 +14,6 @@ func (s *server) topicRoutes() {
 	s.route("DELETE "+topicPath, access.Write, s.deleteTopic)
 }
 
-// @Summary List the stored topics
-// @Tags configs
-// @Param limit query int false "The most items on a page"
-// @Param after query string false "The next of the page before"
-// @Success 200 {object} storage.Page[planner.TopicConfig]
-// @Router /v1/clusters/{cluster}/topics [get]
-func (s *server) listTopics(w http.ResponseWriter, r *http.Request) error {
-	return listConfigs(s, w, r, s.service.Topics)
-}
-
 // @Summary Read a topic's config
 // @Tags configs
 // @Success 200 {object} planner.TopicConfig

@@ -1,0 +1,9 @@
+package api_test
+
+import (
+	"testing"
+
+	"planner/internal/postgres/postgrestest"
+)
+
+func TestMain(m *testing.M) { postgrestest.Main(m) }
