@@ -138,9 +138,18 @@ func (s *Store) Pass(ctx context.Context, cluster string, gap time.Duration, pas
 	return true, translate(err)
 }
 
-// LastPass returns when a pass over a cluster last ran to its end, and how long it took.
-func (q Queries) LastPass(ctx context.Context, cluster string) (finished time.Time, seconds float64, err error) {
-	err = q.db.QueryRow(ctx, `SELECT finished_at, seconds FROM watch_passes WHERE cluster = $1 AND finished_at IS NOT NULL`,
-		cluster).Scan(&finished, &seconds)
-	return finished, seconds, translate(err)
+// FinishedPass is a pass that ran to its end.
+type FinishedPass struct {
+	Finished time.Time
+	Seconds  float64
+}
+
+// LastPass returns the latest finished pass over a cluster.
+func (q Queries) LastPass(ctx context.Context, cluster string) (*FinishedPass, error) {
+	var pass FinishedPass
+	if err := q.db.QueryRow(ctx, `SELECT finished_at, seconds FROM watch_passes WHERE cluster = $1 AND finished_at IS NOT NULL`,
+		cluster).Scan(&pass.Finished, &pass.Seconds); err != nil {
+		return nil, translate(err)
+	}
+	return &pass, nil
 }

@@ -37,14 +37,14 @@ func NewStatus(h *Health, drift *diff.Report, version int) Status {
 		s.Differences = append(s.Differences, d.Message)
 	}
 	for _, f := range h.Findings {
-		if f.Severity != planner.Info {
+		if f.Severity != planner.Info && !slices.Contains(s.Problems, f.Code) {
 			s.Problems = append(s.Problems, f.Code)
 		}
 	}
 	if drift.Verdict == diff.Unknown {
 		s.Reasons = slices.Concat(drift.Reasons, s.Reasons)
 	}
-	s.Problems, s.Reasons = slices.Compact(s.Problems), first(slices.Compact(s.Reasons))
+	s.Reasons = first(slices.Compact(s.Reasons))
 	return s
 }
 
