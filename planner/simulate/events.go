@@ -193,7 +193,7 @@ func (s *script) subscribe(to planner.Resubscription, sc *scene) error {
 	sc.title = " subscribes to " + words.List(topics, 5)
 	if to.Consumer == "" {
 		sc.title = "the group" + sc.title
-		s.scenario.Subscribe, s.scenario.Pattern = append(topics, s.keptInState(topics, sc)...), ""
+		s.scenario.Subscribe, s.scenario.Pattern = slices.Concat(topics, s.keptInState(topics, sc)), ""
 		return nil
 	}
 	if s.isFlink() {
