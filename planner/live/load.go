@@ -17,6 +17,14 @@ type Load struct {
 	Topics []planner.Topic
 }
 
+// Supports refuses to balance on bytes where the log sizes could not be read.
+func (l *Load) Supports(unit planner.Measure) error {
+	if unit == planner.Bytes && len(l.Topics) > 0 && l.Topics[0].Bytes == nil {
+		return planner.Invalidf("balance_on", "is bytes, but the log sizes could not be read: that needs the Describe ACL on the cluster")
+	}
+	return nil
+}
+
 // Sample is one reading of every partition of some topics.
 type Sample struct {
 	// When the ends were read.

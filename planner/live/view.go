@@ -15,8 +15,9 @@ type View struct {
 	Group
 	// When the end offsets were read.
 	At time.Time `json:"read_at" format:"date-time"`
-	// What is left to read on the subscribed topics or, with no members, on the committed ones.
-	// Null when any part of it is unknown.
+	// The topics that the members subscribe to or own or, where they show none, the topics that have commits.
+	Reads []string `json:"topics"`
+	// What is left to read on those topics. Null when any part of it is unknown.
 	TotalLag *int64 `json:"total_lag" extensions:"x-nullable"`
 	// The sum over the partitions whose lag is known: a lower bound where total_lag is null.
 	KnownLag int64 `json:"known_lag"`
@@ -82,13 +83,12 @@ func (g *Group) TopicsRead(commits Commits) []string {
 
 // NewView works out a group's lag. The logs must cover [Group.TopicsRead], and be no older than the commits.
 func NewView(group *Group, commits Commits, logs *Logs) *View {
-	v := &View{Group: *group, At: logs.At, Partitions: []PartitionLag{}}
-	var topics []string
+	v := &View{Group: *group, At: logs.At, Reads: []string{}, Partitions: []PartitionLag{}}
 	if group.Kind.Commits() {
-		topics = group.TopicsRead(commits)
+		v.Reads = append(v.Reads, group.TopicsRead(commits)...)
 	}
 	complete, holes := true, 0
-	for _, topic := range topics {
+	for _, topic := range v.Reads {
 		if err := logs.Failed[topic]; err != nil {
 			complete = false
 			v.Notes = append(v.Notes, fmt.Sprintf("topic %q could not be read, so the total is incomplete: %v", topic, err))
@@ -109,7 +109,7 @@ func NewView(group *Group, commits Commits, logs *Logs) *View {
 	} else if complete && len(v.Partitions) > 0 {
 		v.TotalLag = new(v.KnownLag)
 	}
-	v.Leftovers = leftovers(commits, topics, logs)
+	v.Leftovers = leftovers(commits, v.Reads, logs)
 	v.Attribute()
 	return v
 }

@@ -1,0 +1,103 @@
+package adopt
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"planner/planner"
+	"planner/planner/live"
+)
+
+// takeMembers makes a consumer of each member. It returns the group with each member calling itself by its consumer's id.
+func (im *Imported) takeMembers(group live.Group) *live.Group {
+	s, members := im.Scenario, slices.Clone(group.Members)
+	patterns := map[string]bool{}
+	for i := range members {
+		members[i].Topics = subscription(&members[i], s.Subscribe)
+		if len(members[i].Topics) == 0 {
+			im.note("member %q reads no topic that exists, and is left out", members[i].Name())
+		}
+		if members[i].Offline {
+			im.note("static member %q is offline, and is counted as if it ran", members[i].Name())
+		}
+		patterns[members[i].Pattern] = true
+	}
+	for _, pattern := range slices.Sorted(maps.Keys(patterns)) {
+		if pattern != "" {
+			im.note("the pattern %q is replaced by the topics that it matches now", pattern)
+		}
+	}
+	members = slices.DeleteFunc(members, func(m live.Member) bool { return len(m.Topics) == 0 })
+	s.Static = !slices.ContainsFunc(members, func(m live.Member) bool { return m.InstanceID == "" })
+
+	byName := namesakes(members)
+	group.Members = nil
+	for _, name := range slices.SortedFunc(maps.Keys(byName), planner.NaturalCompare) {
+		alike := byName[name]
+		consumer := planner.Consumer{ID: name, Rack: alike[0].Rack}
+		if len(alike) > 1 {
+			consumer.Replicas = new(len(alike))
+		}
+		if len(alike[0].Topics) < len(s.Subscribe) {
+			consumer.Topics = alike[0].Topics
+		}
+		if !s.Static && alike[0].InstanceID == name {
+			consumer.Static = new(true)
+		}
+		s.Consumers = append(s.Consumers, consumer)
+		for i, member := range alike {
+			member.Follower = consumerID(name, i, len(alike))
+			group.Members = append(group.Members, member)
+		}
+	}
+	return &group
+}
+
+// subscription returns those of the topics that a member reads.
+func subscription(member *live.Member, topics []string) []string {
+	matches := func(string) bool { return false }
+	if member.Pattern != "" {
+		onBroker := planner.Group{Pattern: member.Pattern, Strategy: planner.Strategies(planner.Uniform)}
+		if matcher := onBroker.Matcher(new(planner.Invalid)); matcher != nil {
+			matches = matcher
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(topics), func(topic string) bool {
+		_, named := slices.BinarySearch(member.Topics, topic)
+		return !named && !matches(topic)
+	})
+}
+
+// namesakes names the members so that a later diff knows them again, restarts notwithstanding: by follower id,
+// instance id or client id. Members that share a name become replicas. Where they are not alike, or a name is
+// taken, a member keeps its member id.
+func namesakes(members []live.Member) map[string][]live.Member {
+	byName := map[string][]live.Member{}
+	for _, member := range members {
+		name := cmp.Or(member.Follower, member.InstanceID, member.ClientID)
+		byName[name] = append(byName[name], member)
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		sharers := byName[name]
+		usable := planner.CheckID(name) == nil
+		for i, member := range sharers {
+			_, taken := byName[consumerID(name, i, len(sharers))]
+			usable = usable && (len(sharers) == 1 || !taken) && member.Rack == sharers[0].Rack && slices.Equal(member.Topics, sharers[0].Topics)
+		}
+		if !usable {
+			delete(byName, name)
+			for _, member := range sharers {
+				byName[member.ID] = append(byName[member.ID], member)
+			}
+		}
+	}
+	return byName
+}
+
+func consumerID(name string, i, sharers int) string {
+	if sharers == 1 {
+		return name
+	}
+	return planner.ReplicaID(name, i)
+}
