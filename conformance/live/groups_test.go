@@ -30,7 +30,8 @@ func TestClassicGroup(t *testing.T) {
 	if view.Kind != live.Classic || view.Assignor != "range" || view.Epoch != generation {
 		t.Errorf("in generation %d, got %+v", generation, view.Group)
 	}
-	if a := view.Members[0]; a.InstanceID != "a" || a.Rack != "east" || a.Host != "127.0.0.1" || !slices.Equal(a.Topics, []string{"classic"}) {
+	a := view.Members[0]
+	if a.InstanceID != "a" || a.Rack != "east" || a.Host != "127.0.0.1" || !slices.Equal(a.Topics, []string{"classic"}) {
 		t.Errorf("got %+v", a)
 	}
 	lags := []*int64{view.TotalLag, view.Consumers[0].Lag, view.Consumers[1].Lag}

@@ -36,7 +36,8 @@ func newSecuredListener(dir string) (*securedListener, error) {
 		{"-genkeypair", "-keyalg", "EC", "-dname", "CN=broker", "-ext", "SAN=ip:127.0.0.1"},
 		{"-exportcert", "-rfc", "-file", s.caFile},
 	} {
-		if output, err := exec.Command("keytool", append(args, "-keystore", s.keystore, "-storepass", password)...).CombinedOutput(); err != nil {
+		keytool := exec.Command("keytool", append(args, "-keystore", s.keystore, "-storepass", password)...)
+		if output, err := keytool.CombinedOutput(); err != nil {
 			return nil, fmt.Errorf("keytool: %w\n%s", err, output)
 		}
 	}
@@ -59,7 +60,8 @@ func (s *securedListener) options() rig.KafkaOptions {
 			listener + "plain.sasl.jaas.config=" + modules + `plain.PlainLoginModule required user_reader="` + password + `";`,
 			listener + "scram-sha-256.sasl.jaas.config=" + modules + "scram.ScramLoginModule required;",
 			listener + "scram-sha-512.sasl.jaas.config=" + modules + "scram.ScramLoginModule required;",
-			listener + "oauthbearer.sasl.jaas.config=" + modules + `oauthbearer.OAuthBearerLoginModule required unsecuredLoginStringClaim_sub="broker";`,
+			listener + "oauthbearer.sasl.jaas.config=" + modules +
+				`oauthbearer.OAuthBearerLoginModule required unsecuredLoginStringClaim_sub="broker";`,
 		},
 	}
 }
@@ -94,7 +96,9 @@ func allow(t *testing.T, prefix, topic string) {
 func TestLogins(t *testing.T) {
 	encode := func(text string) string { return base64.RawURLEncoding.EncodeToString([]byte(text)) }
 	token := encode(`{"alg":"none"}`) + "." + encode(fmt.Sprintf(`{"sub":"reader","exp":%d}`, time.Now().Add(time.Hour).Unix())) + "."
-	for mechanism, credential := range map[string]string{"PLAIN": password, "SCRAM-SHA-256": password, "SCRAM-SHA-512": password, "OAUTHBEARER": token} {
+	for mechanism, credential := range map[string]string{
+		"PLAIN": password, "SCRAM-SHA-256": password, "SCRAM-SHA-512": password, "OAUTHBEARER": token,
+	} {
 		if _, err := secured.login(t, mechanism, credential).TopicNames(t.Context()); err != nil {
 			t.Errorf("%s: %v", mechanism, err)
 		}

@@ -57,7 +57,8 @@ func (f *fake) open(config kafka.Config) *kafka.Cluster {
 
 func (f *fake) client(options ...kgo.Opt) *kgo.Client {
 	f.t.Helper()
-	options = append(options, kgo.SeedBrokers(f.ListenAddrs()...), kgo.RecordPartitioner(kgo.ManualPartitioner()), kgo.FetchMaxWait(50*time.Millisecond))
+	options = append(options, kgo.SeedBrokers(f.ListenAddrs()...), kgo.RecordPartitioner(kgo.ManualPartitioner()),
+		kgo.FetchMaxWait(50*time.Millisecond))
 	client, err := kgo.NewClient(options...)
 	check(f.t, err)
 	f.t.Cleanup(client.Close)

@@ -50,9 +50,13 @@ func TestOtherClusterIsNotRead(t *testing.T) {
 
 func TestBothProtocols(t *testing.T) {
 	f := newFake(t)
-	for kind, option := range map[live.Kind]kgo.Opt{live.Classic: kgo.Balancers(kgo.RangeBalancer()), live.Consumer: kgo.ServerSideBalancer()} {
+	for kind, option := range map[live.Kind]kgo.Opt{
+		live.Classic: kgo.Balancers(kgo.RangeBalancer()), live.Consumer: kgo.ServerSideBalancer(),
+	} {
 		f.client(kgo.ConsumerGroup(string(kind)), kgo.ConsumeTopics("b", "a"), kgo.InstanceID("one"), option)
-		_, err := f.WaitGroupInfo(t.Context(), string(kind), func(g *kfake.GroupInfo) bool { return g != nil && g.State == "Stable" && g.NumAssigned() == 6 })
+		_, err := f.WaitGroupInfo(t.Context(), string(kind), func(g *kfake.GroupInfo) bool {
+			return g != nil && g.State == "Stable" && g.NumAssigned() == 6
+		})
 		check(t, err)
 		group, err := f.reader.Group(t.Context(), string(kind))
 		check(t, err)
@@ -86,7 +90,9 @@ func classicMember(id string, userData []byte, held, given []int32) kmsg.Describ
 		OwnedPartitions: []kmsg.ConsumerMemberMetadataOwnedPartition{{Topic: "a", Partitions: held}},
 	}
 	assignment := kmsg.ConsumerMemberAssignment{Topics: []kmsg.ConsumerMemberAssignmentTopic{{Topic: "a", Partitions: given}}}
-	return kmsg.DescribeGroupsResponseGroupMember{MemberID: id, ProtocolMetadata: subscription.AppendTo(nil), MemberAssignment: assignment.AppendTo(nil)}
+	return kmsg.DescribeGroupsResponseGroupMember{
+		MemberID: id, ProtocolMetadata: subscription.AppendTo(nil), MemberAssignment: assignment.AppendTo(nil),
+	}
 }
 
 func TestClassicAnswers(t *testing.T) {
@@ -98,7 +104,7 @@ func TestClassicAnswers(t *testing.T) {
 		Follower       string
 		PlanVersion    int
 	}
-	all := []int32{0, 1, 2}
+	all, garbled := []int32{0, 1, 2}, members{{MemberID: "m", MemberAssignment: []byte{9}}}
 	follower := classicMember("m", wire.Member{ID: "big", PlanVersion: 4}.Encode(), all, all)
 	trigger := classicMember("t", wire.Member{Trigger: true}.Encode(), nil, nil)
 	f := newFake(t)
@@ -115,12 +121,14 @@ func TestClassicAnswers(t *testing.T) {
 			"Stable", "consumer", "cooperative-sticky", members{classicMember("m", nil, all, all[:2]), classicMember("n", nil, nil, nil)},
 			seen{live.Classic, true, 2, 8, "", 0},
 		},
-		"connect":   {"Stable", "connect", "sessioned", members{{MemberID: "m", MemberAssignment: []byte{9}}}, seen{live.Connect, false, 1, 0, "", 0}},
+		"connect":   {"Stable", "connect", "sessioned", garbled, seen{live.Connect, false, 1, 0, "", 0}},
 		"streams":   {"Stable", "consumer", "stream", members{follower}, seen{live.Streams, false, 1, 8, "", 0}},
 		"follower":  {"Stable", "consumer", planner.PlanProtocol, members{follower}, seen{live.Classic, false, 1, 8, "big", 4}},
 		"triggered": {"Stable", "consumer", planner.PlanProtocol, members{trigger, follower}, seen{live.Classic, true, 1, 8, "big", 4}},
 	} {
-		f.answer(kmsg.DescribeGroupsResponseGroup{Group: "g", State: c.state, ProtocolType: c.protocolType, Protocol: c.protocol, Members: c.members})
+		f.answer(kmsg.DescribeGroupsResponseGroup{
+			Group: "g", State: c.state, ProtocolType: c.protocolType, Protocol: c.protocol, Members: c.members,
+		})
 		g, err := f.reader.Group(t.Context(), "g")
 		check(t, err)
 		if got := (seen{g.Kind, g.Rebalancing, len(g.Members), g.Epoch, g.Members[0].Follower, g.Members[0].PlanVersion}); got != c.want {
@@ -128,7 +136,6 @@ func TestClassicAnswers(t *testing.T) {
 		}
 	}
 
-	garbled := members{{MemberID: "m", MemberAssignment: []byte{9}}}
 	f.answer(kmsg.DescribeGroupsResponseGroup{Group: "g", State: "Stable", ProtocolType: "consumer", Members: garbled})
 	_, err := f.reader.Group(t.Context(), "g")
 	wantError(t, err, "cannot be decoded")

@@ -68,7 +68,9 @@ func (c *Cluster) everyOffset(ctx context.Context, partitions []planner.Partitio
 }
 
 // sizes reads the bytes in each partition's log on its leader. Every replica reports a size, so the others are ignored.
-func (c *Cluster) sizes(ctx context.Context, topics map[string]live.Topic, partitions []planner.Partition) (map[planner.Partition]int64, error) {
+func (c *Cluster) sizes(
+	ctx context.Context, topics map[string]live.Topic, partitions []planner.Partition,
+) (map[planner.Partition]int64, error) {
 	request := kmsg.NewPtrDescribeLogDirsRequest()
 	request.Topics = []kmsg.DescribeLogDirsRequestTopic{} // Nil would mean every topic.
 	for _, p := range partitions {

@@ -73,7 +73,7 @@ func Group(ctx context.Context, view *live.View, load *live.Load, options Import
 		return im, im.withoutMembers(options)
 	}
 	if options.Consumers > 0 || options.Parallelism > 0 {
-		return nil, planner.Invalidf("", "consumers and parallelism are for a group that shows no members, and this one shows %d", len(view.Members))
+		return nil, planner.Invalidf("", "consumers and parallelism are for a group that shows no members, and this one has some")
 	}
 	im.takeStrategy(&view.Group)
 	named := im.takeMembers(view.Group)

@@ -56,7 +56,8 @@ func TestMembersKeepLastingNames(t *testing.T) {
 	static.InstanceID = "pod"
 	east, west := member(t, "5", "twin", 4), member(t, "6", "twin", 5)
 	east.Rack, west.Rack = "east", "west"
-	view := viewOf("roundrobin", member(t, "1", "rdkafka", 0), member(t, "2", "rdkafka", 1), member(t, "3", "solo", 2), static, east, west)
+	view := viewOf("roundrobin",
+		member(t, "1", "rdkafka", 0), member(t, "2", "rdkafka", 1), member(t, "3", "solo", 2), static, east, west)
 	s := imported(t, view, orders(1, 1, 1, 1, 1, 1), adopt.ImportOptions{}).Scenario
 	want := planner.Group{
 		Name: "g", Strategy: "roundrobin", Client: planner.Librdkafka, Subscribe: []string{"orders"},
@@ -106,7 +107,8 @@ func TestGroupWithoutMembers(t *testing.T) {
 		t.Errorf("got %+v", im.Scenario)
 	}
 	for path, options := range map[string]adopt.ImportOptions{
-		"consumers": {Consumers: 2, Parallelism: 2}, "parallelism": {Parallelism: -1}, "client": {Client: "c"}, "balance_on": {BalanceOn: planner.Bytes},
+		"consumers": {Consumers: 2, Parallelism: 2}, "parallelism": {Parallelism: -1},
+		"client": {Client: "c"}, "balance_on": {BalanceOn: planner.Bytes},
 	} {
 		if _, err := adopt.Group(t.Context(), viewOf(""), orders(1), options); err == nil || !strings.Contains(err.Error(), path) {
 			t.Errorf("%+v: got %v", options, err)

@@ -48,7 +48,7 @@ func headline(now, balanced planner.Summary) string {
 	case balanced.Moves == 0 && balanced.Optimal:
 		return carries + ", and no assignment does better."
 	case balanced.Moves == 0:
-		return fmt.Sprintf("%s; no move is worth making, as none can bring it below %s.", carries, words.Figure(balanced.LowerBound))
+		return fmt.Sprintf("%s; no worthwhile move was found, and no assignment goes below %s.", carries, words.Figure(balanced.LowerBound))
 	case balanced.Moves == 1:
 		return fmt.Sprintf("%s; this move brings it to %s.", carries, words.Figure(balanced.Imbalance))
 	}

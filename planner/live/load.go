@@ -51,7 +51,10 @@ type meter struct {
 // MeasureLoad gives each partition's rate in offsets per second. It counts offsets by timestamp, which needs no
 // history, and falls back on the difference between the two samples where the timestamps fail a check.
 func MeasureLoad(periods Periods, topics map[string]Topic, first, second Sample, lookup Lookup) (*Load, error) {
-	m := &meter{periods, first, second, lookup, map[planner.Partition]float64{}, map[planner.Partition]Record{}, map[string]map[string][]int{}}
+	m := &meter{
+		Periods: periods, first: first, second: second, lookup: lookup,
+		rates: map[planner.Partition]float64{}, opening: map[planner.Partition]Record{}, remarks: map[string]map[string][]int{},
+	}
 	for _, p := range slices.SortedFunc(maps.Keys(second.Ends), comparePartitions) {
 		if m.arrivals(p) < 0 {
 			return nil, fmt.Errorf("the end of %s moved backwards while it was measured", p)
@@ -64,7 +67,8 @@ func MeasureLoad(periods Periods, topics map[string]Topic, first, second Sample,
 	m.distrustJumps()
 	m.takeMeans(topics)
 
-	load := &Load{Measurement: planner.Measurement{At: second.At, WindowSeconds: m.Window.Seconds(), SampleSeconds: significant(m.sampleSeconds())}}
+	load := new(Load)
+	load.At, load.WindowSeconds, load.SampleSeconds = second.At, m.Window.Seconds(), significant(m.sampleSeconds())
 	if m.Peak > 0 && len(m.opening) > 0 {
 		load.PeakSeconds, load.PeakAt = m.Peak.Seconds(), new(m.takePeak())
 	}

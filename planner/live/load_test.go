@@ -53,7 +53,8 @@ func (t topic) lookup(times map[planner.Partition]time.Time) map[planner.Partiti
 }
 
 func (t topic) sample(age float64) live.Sample {
-	s := live.Sample{At: ago(age), Starts: map[planner.Partition]int64{}, Ends: map[planner.Partition]int64{}, Sizes: map[planner.Partition]int64{}}
+	type numbers = map[planner.Partition]int64
+	s := live.Sample{At: ago(age), Starts: numbers{}, Ends: numbers{}, Sizes: numbers{}}
 	for number, l := range t {
 		end := int64(len(l.records))
 		for end > 0 && l.records[end-1].written < age {
@@ -95,19 +96,26 @@ func TestRates(t *testing.T) {
 		method planner.RateMethod
 		note   string
 	}{
-		"steady, idle and empty": {topic{{records: steady(50, 900, 0, 0)}, {records: steady(5, 900, 700, 0)}, {}}, []float64{50, 0, 0}, planner.ByTimestamps, ""},
-		"stopped half way":       {topic{{records: steady(50, 900, 300, 0)}}, []float64{25}, planner.ByTimestamps, ""},
-		"a burst in the sample":  {topic{{records: bursts}}, []float64{10}, planner.ByTimestamps, ""},
-		"stamps a little late":   {topic{{records: steady(50, 900, 0, 10)}}, []float64{50}, planner.ByTimestamps, ""},
-		"stamps minutes late":    {topic{{records: steady(50, 900, 0, 120)}}, []float64{50}, planner.BySamples, "old timestamps"},
-		"a replay beside live traffic": {
-			topic{{records: steady(20, 900, 0, 0)}, {records: steady(80, 900, 0, 86400)}}, []float64{20, 80}, planner.ByBoth, "t 1: new records carry old",
+		"steady, idle and empty": {
+			topic{{records: steady(50, 900, 0, 0)}, {records: steady(5, 900, 700, 0)}, {}}, []float64{50, 0, 0}, planner.ByTimestamps, "",
 		},
-		"a fast clock":             {topic{{records: steady(50, 900, 0, -120)}}, []float64{50}, planner.BySamples, "future"},
-		"one future stamp":         {topic{{records: restamped(steady(50, 1800, 0, 0), 9, -1800)}}, []float64{50}, planner.BySamples, "future"},
-		"a future stamp gone past": {topic{{records: restamped(steady(50, 1800, 0, 0), 9, 300)}}, []float64{50}, planner.BySamples, "out of order"},
-		"short retention":          {topic{{steady(50, 900, 0, 0), 50 * 800}}, []float64{50}, planner.ByTimestamps, "log starts inside"},
-		"nothing retained":         {topic{{steady(50, 900, 0, 0), 50 * 900}}, []float64{50}, planner.BySamples, "retention removes"},
+		"stopped half way":      {topic{{records: steady(50, 900, 300, 0)}}, []float64{25}, planner.ByTimestamps, ""},
+		"a burst in the sample": {topic{{records: bursts}}, []float64{10}, planner.ByTimestamps, ""},
+		"stamps a little late":  {topic{{records: steady(50, 900, 0, 10)}}, []float64{50}, planner.ByTimestamps, ""},
+		"stamps minutes late":   {topic{{records: steady(50, 900, 0, 120)}}, []float64{50}, planner.BySamples, "old timestamps"},
+		"a replay beside live traffic": {
+			topic{{records: steady(20, 900, 0, 0)}, {records: steady(80, 900, 0, 86400)}},
+			[]float64{20, 80}, planner.ByBoth, "t 1: new records carry old",
+		},
+		"a fast clock": {topic{{records: steady(50, 900, 0, -120)}}, []float64{50}, planner.BySamples, "future"},
+		"one future stamp": {
+			topic{{records: restamped(steady(50, 1800, 0, 0), 9, -1800)}}, []float64{50}, planner.BySamples, "future",
+		},
+		"a future stamp gone past": {
+			topic{{records: restamped(steady(50, 1800, 0, 0), 9, 300)}}, []float64{50}, planner.BySamples, "out of order",
+		},
+		"short retention":  {topic{{steady(50, 900, 0, 0), 50 * 800}}, []float64{50}, planner.ByTimestamps, "log starts inside"},
+		"nothing retained": {topic{{steady(50, 900, 0, 0), 50 * 900}}, []float64{50}, planner.BySamples, "retention removes"},
 		"a young topic": {
 			topic{{records: steady(50, 100, 0, 0)}, {records: []record{{4, 4}}}}, []float64{50, 0.01}, planner.ByTimestamps, "first record",
 		},
