@@ -13,7 +13,7 @@ type Report struct {
 	Recommended Recommendation `json:"recommended"`
 	// The group as the scenario has it, where it has consumers.
 	Current *Point `json:"current,omitempty"`
-	// What the weighted strategy needs, where the group runs another.
+	// What the weighted strategy needs, where the group runs another and is no Flink job.
 	Weighted *Saving `json:"weighted,omitempty"`
 	// The consumer counts whose peak is proved lower than that of every smaller count on the curve.
 	LowersPeak []int `json:"lowers_peak"`

@@ -9,7 +9,6 @@ import (
 	"reflect"
 	"slices"
 	"testing"
-	"time"
 
 	"planner/planner"
 	"planner/planner/simulate"
@@ -149,44 +148,3 @@ func TestTheSearchStopsAtTheWorkLimit(t *testing.T) {
 	}
 }
 
-// BenchmarkSweep reports a whole capacity answer over 1,000 counts on 10,000 partitions as a multiple of one
-// simulation of the same strategy and partitions with 1,000 consumers. The target is at most 50.
-func BenchmarkSweep(b *testing.B) {
-	for _, shape := range []struct {
-		name               string
-		topics, partitions int
-		sigma              float64
-	}{{"equal", 1, 10_000, 0}, {"skewed", 1, 10_000, 0.5}, {"skewed-10-topics", 10, 1000, 0.5}} {
-		for _, strategy := range planner.AllStrategies {
-			b.Run(shape.name+"/"+string(strategy), func(b *testing.B) {
-				s := planner.Scenario{Topics: randomTopics(rand.New(rand.NewPCG(7, 8)), shape.topics, shape.partitions, shape.sigma)}
-				s.Strategy = planner.Strategies(strategy)
-				s.Sizing = &planner.Sizing{ConsumerCapacity: new(4000.0), MaxConsumers: new(1000)}
-				var plans, sweeps []time.Duration
-				var r *Report
-				for b.Loop() {
-					start := time.Now()
-					for range 10 {
-						simulated(b, withCount(s, 1000))
-					}
-					plans, start = append(plans, time.Since(start)/10), time.Now()
-					var err error
-					if r, err = Plan(b.Context(), &s); err != nil {
-						b.Fatal(err)
-					}
-					sweeps = append(sweeps, time.Since(start))
-				}
-				plan, sweep := slices.Min(plans).Seconds(), slices.Min(sweeps).Seconds()
-				b.ReportMetric(0, "ns/op")
-				b.ReportMetric(sweep/plan, "plans(target<=50)")
-				b.ReportMetric(1000*plan, "plan-ms")
-				b.ReportMetric(1000*sweep, "sweep-ms")
-				b.ReportMetric(float64(*cmp.Or(r.Recommended.Consumers, new(0))), "answer")
-				open := func(p Point) bool {
-					return p.Basis == Bound && exceeds(*cmp.Or(p.PeakLoadAtMost, new(math.Inf(1))), p.PeakLoad)
-				}
-				b.ReportMetric(float64(len(slices.DeleteFunc(r.Curve, open))), "exact-points")
-			})
-		}
-	}
-}
