@@ -81,8 +81,10 @@ type Point struct {
 
 // Saving compares the weighted strategy with the group's own.
 type Saving struct {
-	// The smallest count that fits under a fresh weighted plan, or null.
+	// The smallest count that is known to fit under a fresh weighted plan, or null.
 	Consumers *int `json:"consumers" extensions:"x-nullable"`
+	// Where some counts just below consumers were left open, the lowest of them. sizing.run_all settles them.
+	AtLeast int `json:"at_least,omitempty"`
 	// How many consumers fewer that is, where both strategies fit.
 	Saves *int `json:"saves,omitempty"`
 }
