@@ -106,7 +106,7 @@ final class ServerSide implements Assignors.Call, GroupSpec, SubscribedTopicDesc
         return assigned.get(topicId).get(partition);
     }
 
-    @Override
+    // Not marked as an override, because the first 4.x releases lack it.
     public boolean isPartitionAssignable(Uuid topicId, int partition) {
         return true;
     }

@@ -44,7 +44,7 @@ type Assignor interface {
 
 // NewGroup mints fresh ids for the consumers of a scenario that has one strategy list and no replicas.
 func NewGroup(s *planner.Scenario, random *rand.Rand) Group {
-	offers := s.Strategy.List()
+	offers := s.Offers(&s.Consumers[0])
 	g := Group{Strategy: offers[0], Seed: random.Int64()}
 	for _, t := range s.Topics {
 		g.Topics = append(g.Topics, planner.Topic{Name: t.Name, Partitions: t.Partitions, Racks: t.Racks})

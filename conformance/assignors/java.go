@@ -32,9 +32,9 @@ type javaReply struct {
 	Error string
 }
 
-// StartJava starts the JVM. The caller stops it.
-func StartJava() (*Java, error) {
-	jars, err := rig.KafkaJars()
+// StartJava starts the JVM, with properties as for [rig.KafkaJars]. The caller stops it.
+func StartJava(properties ...string) (*Java, error) {
+	jars, err := rig.KafkaJars(properties...)
 	if err != nil {
 		return nil, err
 	}

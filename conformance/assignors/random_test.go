@@ -19,13 +19,18 @@ import (
 var (
 	update    = flag.Bool("update", false, "rewrite the fixtures in planner/predict/testdata")
 	scenarios = flag.Int("scenarios", 10_000, "random scenarios for each of Kafka's own assignors; the Go clients get a fifth")
+	release   = flag.String("kafka", "", "another 4.x release whose assignors to run")
 	idSeed    = flag.Uint64("ids", 0, "the seed of the member ids; the default is a fresh one")
 )
 
 var classic = []planner.Strategy{planner.Range, planner.RoundRobin, planner.Sticky, planner.CooperativeSticky}
 
 func TestJava(t *testing.T) {
-	java, err := StartJava()
+	var properties []string
+	if *release != "" {
+		properties = append(properties, "kafka.version="+*release)
+	}
+	java, err := StartJava(properties...)
 	if err != nil {
 		t.Fatal(err)
 	}

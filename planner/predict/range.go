@@ -37,6 +37,10 @@ func ranges(m *planner.Model, pools [][]int32) []int32 {
 	for t, pool := range m.TopicPool {
 		lo, hi := m.Layout.Span(t)
 		topic, members := owners[lo:hi], pools[pool]
+		if t > 0 && pool == m.TopicPool[t-1] && len(topic) == m.Topics[t-1].Partitions {
+			copy(topic, owners[lo-len(topic):])
+			continue
+		}
 		if m.Client == planner.KafkaGo {
 			for n := range topic {
 				topic[n] = members[((n+1)*len(members)-1)/len(topic)]
