@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"net/http"
 
 	"planner/internal/access"
@@ -12,6 +13,10 @@ import (
 func (s *server) simulateRoutes() {
 	s.route("POST /v1/simulate", access.Read, s.postSimulate)
 	s.route("GET /v1/simulate", access.Read, s.getSimulate)
+	s.route("POST /v1/compare", access.Read, s.compare)
+	s.route("POST /v1/owners", access.Read, s.postOwners)
+	s.route("GET /v1/owners", access.Read, s.getOwners)
+	s.route("GET "+planPath+"/owners", access.Read, s.planOwners)
 }
 
 // @Summary	Say who will read which partition
@@ -20,14 +25,20 @@ func (s *server) simulateRoutes() {
 // @Success	200			{object}	planner.Result
 // @Router		/v1/simulate [post]
 func (s *server) postSimulate(w http.ResponseWriter, r *http.Request) error {
-	var scenario planner.Scenario
-	if err := newQuery(r).err(); err != nil {
+	scenario, err := bodyScenario(r, newQuery(r))
+	if err != nil {
 		return err
 	}
-	if err := decode(r, &scenario); err != nil {
-		return err
+	return answerSimulation(w, r, scenario, nil)
+}
+
+// bodyScenario ends the query and reads the body.
+func bodyScenario(r *http.Request, q *query) (*planner.Scenario, error) {
+	if err := q.err(); err != nil {
+		return nil, err
 	}
-	return answerSimulation(w, r, &scenario, nil)
+	scenario := &planner.Scenario{}
+	return scenario, decode(r, scenario)
 }
 
 // @Summary	Say who will read which partition, from one line
@@ -51,13 +62,37 @@ func (s *server) getSimulate(w http.ResponseWriter, r *http.Request) error {
 }
 
 func answerSimulation(w http.ResponseWriter, r *http.Request, scenario *planner.Scenario, notes []planner.Finding) error {
-	if err := admission.Scenario(r.Context(), scenario, 1); err != nil {
-		return err
-	}
-	result, err := simulate.Run(r.Context(), scenario)
+	result, err := runAdmitted(r.Context(), scenario)
 	if err != nil {
 		return err
 	}
 	result.Findings = planner.WorstFirst(append(result.Findings, notes...))
 	return respond(w, http.StatusOK, result)
+}
+
+func runAdmitted(ctx context.Context, scenario *planner.Scenario) (*planner.Result, error) {
+	if err := admission.Scenario(ctx, scenario, 1); err != nil {
+		return nil, err
+	}
+	return simulate.Run(ctx, scenario)
+}
+
+// @Summary	Put every strategy side by side, best first
+// @Tags		stateless
+// @Param		scenario	body		planner.Scenario	true	"The group and its topics"
+// @Success	200			{object}	simulate.Comparison
+// @Router		/v1/compare [post]
+func (s *server) compare(w http.ResponseWriter, r *http.Request) error {
+	scenario, err := bodyScenario(r, newQuery(r))
+	if err != nil {
+		return err
+	}
+	if err := admission.Scenario(r.Context(), scenario, len(planner.AllStrategies)); err != nil {
+		return err
+	}
+	comparison, err := simulate.Compare(r.Context(), scenario)
+	if err != nil {
+		return err
+	}
+	return respond(w, http.StatusOK, comparison)
 }

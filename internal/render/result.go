@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"planner/planner"
 	"planner/planner/words"
@@ -11,10 +12,33 @@ import (
 
 // Result adds an assignment, with a load bar for each consumer, and its figures and findings.
 func (p *Page) Result(r *planner.Result) {
-	p.Heading("Strategy %s, certainty %s: %s", r.Strategy, r.Certainty, r.Certainty.Meaning())
+	p.Heading("Strategy %s, %s", r.Strategy, promise(r.Certainty, r.Candidates))
 	p.Shares(r.Consumers, r.Summary)
+	p.candidates(r.Candidates)
 	p.Summary(r.Summary)
 	p.Findings(r.Findings)
+	p.steps(r)
+}
+
+func promise(certainty planner.Certainty, open []planner.Candidates) string {
+	if len(open) > 0 {
+		return fmt.Sprintf("certainty %s: these owners, but for %s", certainty, words.Plural(len(open), "open partition"))
+	}
+	return fmt.Sprintf("certainty %s: %s", certainty, certainty.Meaning())
+}
+
+func (p *Page) candidates(open []planner.Candidates) {
+	const most = 20
+	var rows [][]string
+	for _, c := range open[:min(len(open), most)] {
+		rows = append(rows, []string{c.String(), strings.Join(c.Owners, " or ")})
+	}
+	if len(open) > most {
+		rows = append(rows, []string{fmt.Sprintf("and %d more", len(open)-most), "…"})
+	}
+	if len(rows) > 0 {
+		p.Table([]string{"OPEN PARTITION", "OWNER"}, rows)
+	}
 }
 
 // Shares adds the table of consumers. A bar shows a consumer's load as a multiple of its fair share.

@@ -16,6 +16,8 @@ type Comparison struct {
 	Strategies []Contender `json:"strategies"`
 	// The strategies that this group cannot run.
 	Unavailable []Unavailable `json:"unavailable,omitempty"`
+	// What to know before acting on it.
+	Note string `json:"note,omitempty"`
 }
 
 // Contender is one strategy's result before any event.
@@ -25,7 +27,7 @@ type Contender struct {
 	Current bool `json:"current"`
 	// What selects it in the scenario's client. Several settings have a line each.
 	Config string `json:"config"`
-	// The highest imbalance that it can come to, whatever the member ids and after any of the events.
+	// The imbalance at worst, whatever the member ids, before or after any of the events.
 	BadCase float64 `json:"bad_case"`
 	// Whether it may break the scenario's pins, routes, copartition or max_moves.
 	BreaksRules bool `json:"breaks_rules"`
@@ -49,6 +51,9 @@ func Compare(ctx context.Context, s *planner.Scenario) (*Comparison, error) {
 		return nil, err
 	}
 	c := &Comparison{Strategies: []Contender{}}
+	if m.Strategy == planner.Flink {
+		c.Note = "A Flink source cannot choose its strategy. The others show what as many static consumers would get."
+	}
 	for _, strategy := range planner.AllStrategies {
 		contender, err := contend(ctx, m, strategy)
 		switch {

@@ -20,6 +20,15 @@ type Question struct {
 	Partitions []string
 }
 
+// Validate adds the faults that can be seen without a result.
+func (q Question) Validate(bad *planner.Invalid) {
+	if n := len(q.Consumers) + len(q.Partitions); n == 0 {
+		bad.Add("", "name a consumer or a partition to ask about")
+	} else if n > MaxAsked {
+		bad.Add("", "asks about %d consumers and partitions; the limit is %d", n, MaxAsked)
+	}
+}
+
 // Owners is the answer to a [Question].
 type Owners struct {
 	Strategy   planner.Strategy  `json:"strategy"`
@@ -58,8 +67,9 @@ type Ownership struct {
 // Lookup answers a question about a result, or about its last step if it has steps. It names an owner only where the
 // result promises one.
 func Lookup(r *planner.Result, q Question) (*Owners, error) {
-	if n := len(q.Consumers) + len(q.Partitions); n == 0 || n > MaxAsked {
-		return nil, planner.Invalidf("", "ask about 1 to %d consumers and partitions, not %d", MaxAsked, n)
+	var bad planner.Invalid
+	if q.Validate(&bad); len(bad) > 0 {
+		return nil, bad
 	}
 	if len(r.Steps) > 0 {
 		last := &r.Steps[len(r.Steps)-1]
@@ -69,7 +79,6 @@ func Lookup(r *planner.Result, q Question) (*Owners, error) {
 	for _, c := range r.Candidates {
 		index.open[c.Partition] = c.Owners
 	}
-	var bad planner.Invalid
 	answer := &Owners{Strategy: r.Strategy, Certainty: r.Certainty}
 	for _, id := range sortedSet(q.Consumers) {
 		if c, ok := slices.BinarySearchFunc(index.owners.Consumers, id, planner.NaturalCompare); ok {

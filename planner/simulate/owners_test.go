@@ -33,7 +33,7 @@ func TestLookupNamesOnlyWhatIsPromised(t *testing.T) {
 func TestLookupRefusesWhatTheGroupLacks(t *testing.T) {
 	r := run(t, job)
 	for want, q := range map[string]simulate.Question{
-		"ask about 1 to":                 {},
+		"name a consumer":                {},
 		`no "3": the ids are 0, 1 and 2`: {Consumers: []string{"3"}},
 		"reads no partition":             {Partitions: []string{"test-topic-12"}},
 		"such as orders-19":              {Partitions: []string{"19", "orders", "test-topic"}},
