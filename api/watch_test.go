@@ -210,7 +210,7 @@ func TestHealthOfLiveAndStoredGroups(t *testing.T) {
 	w.Call("GET "+watchedGroups+"live/health", "").Want(http.StatusOK, `"load_from":"measured"`, `"code":"hot-partition"`, `"code":"unknown-lag"`)
 	w.Call("GET "+watchedGroups+"nothing/health", "").Want(http.StatusNotFound)
 	w.Call("GET "+watchedGroups+"live/history", "").Want(http.StatusNotFound)
-	w.Call("GET "+apitest.Default+"/status?after=x", "").Want(http.StatusUnprocessableEntity)
+	w.Call("GET "+apitest.Default+"/status?after=x", "").Want(http.StatusBadRequest)
 
 	offline := apitest.Start(t, apitest.Options{})
 	offline.Call("PUT "+apitest.Default+"/topics/orders", "partitions: 2").Want(http.StatusCreated)

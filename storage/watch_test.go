@@ -15,8 +15,6 @@ import (
 	"planner/storage"
 )
 
-func TestMain(m *testing.M) { postgrestest.Main(m) }
-
 // watchStore is a database with some stored groups in the cluster "c".
 type watchStore struct {
 	*storage.Store
