@@ -78,7 +78,11 @@ func (b *balancer) tighten(s *search, steps int) {
 
 // exhaust tries every plan with a lower peak. If it gets through them all, the peak is proved.
 func (b *balancer) exhaust(steps int) {
-	if b.peak() <= b.lowest || b.isSettled() || b.maxMoves == anyMoves && len(b.order) > int(T[10]) {
+	if b.peak() <= b.lowest || b.isSettled() {
+		return
+	}
+	if b.maxMoves == anyMoves {
+		b.repack(steps)
 		return
 	}
 	t := b.newTree(b.effort, b.limitsAt(below(b.peak())))
@@ -86,6 +90,20 @@ func (b *balancer) exhaust(steps int) {
 		b.adopt(t.owner)
 		t.limits = b.limitsAt(below(b.peak()))
 	}) {
+		b.lowest = b.peak()
+	}
+}
+
+// repack is exhaust where moves are free.
+func (b *balancer) repack(steps int) {
+	p, limit := b.newPacker(b.effort), b.steps+steps
+	if p == nil {
+		return
+	}
+	for b.peak() > b.lowest && p.pack(b.capsAt(below(b.peak())), limit) {
+		b.adopt(p.owner)
+	}
+	if b.within(limit) {
 		b.lowest = b.peak()
 	}
 }

@@ -104,7 +104,7 @@ func (p *problem) lowestLevel(fails, passes float64, test func(float64) bool) fl
 		for c := range int32(len(p.weight)) {
 			load := p.capAt(middle, c)
 			if at = max(at, p.levelOf(load, c)); load < p.total {
-				next = min(next, p.levelOf(load+1+load>>52, c))
+				next = min(next, p.levelOf(load+1, c))
 			}
 		}
 		if at <= fails {

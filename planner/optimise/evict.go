@@ -2,8 +2,9 @@ package optimise
 
 import "slices"
 
-// atHome returns the plan that moves as little as possible. Items with no home go, largest first, to the lowest member.
-func (p *problem) atHome() *plan {
+// atHome returns the plan that moves as little as possible. Items with no home go, largest first, to the lowest member or,
+// if that would pass its cap, to the one with most room.
+func (p *problem) atHome(caps []int64) *plan {
 	owner := slices.Clone(p.home)
 	for _, i := range p.order {
 		if choices := p.choices(i); len(choices) == 1 {
@@ -11,13 +12,22 @@ func (p *problem) atHome() *plan {
 		}
 	}
 	pl := p.planOf(owner)
-	lowest := pl.newFinder(pl.level)
+	lowest, roomiest := pl.newFinder(pl.level), pl.roomiest(caps)
 	for _, i := range p.order {
-		if owner[i] == nobody {
-			pl.give(i, lowest.first(i))
+		if owner[i] != nobody {
+			continue
 		}
+		c := lowest.first(i)
+		if pl.load[c]+p.size[i] > caps[c] {
+			c = roomiest.first(i)
+		}
+		pl.give(i, c)
 	}
 	return pl
+}
+
+func (pl *plan) roomiest(caps []int64) *finder {
+	return pl.newFinder(func(c int32) float64 { return float64(pl.load[c] - caps[c]) })
 }
 
 // finder finds the member with the lowest key in an item's pool. It sees a key rise, but may miss that one has fallen.
@@ -50,7 +60,7 @@ func (f *finder) first(i int32) int32 {
 // elsewhere, and at last the smallest that is enough. It leaves a member over its cap if nothing fits, or moves run out.
 func (pl *plan) evict(l *limits) {
 	over := func(c int32) int64 { return pl.load[c] - l.caps[c] }
-	roomiest := pl.newFinder(func(c int32) float64 { return float64(over(c)) })
+	roomiest := pl.roomiest(l.caps)
 	send := func(i int32) {
 		if to := roomiest.first(i); pl.spent.moves+pl.extra(i, to).moves <= l.moves {
 			pl.give(i, to)

@@ -80,7 +80,7 @@ func (b *balancer) isBeatenBy(owner []int32) bool {
 func (p *problem) imbalanceAt(peak float64) float64 { return peak / float64(p.total) * sum(p.weight) }
 
 // provedImbalance returns the bound as an imbalance that holds for the model's own numbers. Where the search saw rounded
-// ones, the proof is made again with the true weights, and with sizes that are cut down to 2^-60 of the total.
+// ones, the proof is made again with the true weights, and with sizes that are cut down to 2^-52 of the total.
 func (b *balancer) provedImbalance(m *planner.Model) float64 {
 	const margin = 1 - 1e-13 // covers the float operations of the proof
 	if isSilent(m) {
@@ -93,7 +93,7 @@ func (b *balancer) provedImbalance(m *planner.Model) float64 {
 	fine.weight = modelWeights(m)
 	if !b.exactSizes {
 		sizes, load := make([]int64, len(m.Load)), sum(m.Load)
-		total = 1 << 60
+		total = maxTotal
 		for partition := range sizes {
 			sizes[partition] = int64(m.Load[partition] / load * total)
 		}
@@ -102,7 +102,7 @@ func (b *balancer) provedImbalance(m *planner.Model) float64 {
 	proof := &balancer{effort: b.effort, maxMoves: anyMoves, lowest: fine.bound(b.ranking(), b.byLevel())}
 	if b.exactSizes && b.sizesAreEqual() {
 		proof.lowest = fine.evenFlow(b.ctx, fine.poolCounts()).peak() * float64(b.size[b.order[0]])
-	} else if len(b.order) <= int(T[10]) && b.lowest >= b.peak() {
+	} else if len(b.load) <= maxPacked && b.lowest >= b.peak() {
 		proof.plan = fine.planOf(b.owner)
 		proof.exhaust(b.freshSteps())
 	}

@@ -16,8 +16,8 @@ type goal struct {
 	hot []int32
 	// level is the highest that any other member may be.
 	level float64
-	// The mean and the lowest level of those others in the fresh plan.
-	mean, least float64
+	// The levels of those others in the fresh plan.
+	least, mean, most float64
 }
 
 func newGoal(fresh *plan, tolerance float64) *goal {
@@ -32,8 +32,8 @@ func newGoal(fresh *plan, tolerance float64) *goal {
 	for _, c := range members[cut:] {
 		load, weight = load+fresh.load[c], weight+fresh.weight[c]
 	}
-	g.hot, g.level = members[:cut], fresh.level(members[cut])*g.slack
-	g.mean, g.least = float64(load)/weight, fresh.level(members[len(members)-1])
+	g.least, g.mean, g.most = fresh.level(members[len(members)-1]), float64(load)/weight, fresh.level(members[cut])
+	g.hot, g.level = members[:cut], g.most*g.slack
 	return g
 }
 
@@ -45,7 +45,7 @@ func (g *goal) targets(p *problem, caps []int64) []int64 {
 	targets := make([]int64, len(caps))
 	for c, isNew := range p.newcomers() {
 		if c := int32(c); isNew {
-			share := max(g.mean, min(g.fresh.level(c), g.level/g.slack))
+			share := max(g.mean, min(g.fresh.level(c), g.most))
 			targets[c] = min(caps[c], p.capAt(share*aboutShare, c)+1)
 		}
 	}

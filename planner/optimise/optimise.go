@@ -64,7 +64,9 @@ func Reaches(ctx context.Context, m *planner.Model, imbalance float64) (bool, er
 	}
 	reached := func(peak float64) bool { return isSilent(m) || p.imbalanceAt(peak) <= imbalance*(1+1e-12) }
 	b.settled = func(peak, lowest float64) bool { return reached(peak) || !reached(lowest) }
-	b.finish(m)
+	if b.finish(m); !b.isSettled() {
+		b.polish(b.effort, b.limitsAt(b.peak()), len(m.Topics)) // it can lower the peak by chance
+	}
 	return imbalance >= 1 && reached(b.peak()), ctx.Err()
 }
 

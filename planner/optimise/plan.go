@@ -110,9 +110,11 @@ func (pl *plan) extra(i, c int32) price { return pl.priceAt(i, c).minus(pl.price
 // largestHeld returns a copy of a member's list, largest first.
 func (pl *plan) largestHeld(c int32) []int32 {
 	items := slices.Clone(pl.held[c])
-	slices.SortFunc(items, func(i, j int32) int { return cmp.Or(cmp.Compare(pl.size[j], pl.size[i]), cmp.Compare(i, j)) })
+	slices.SortFunc(items, pl.largerFirst)
 	return items
 }
+
+func (p *problem) largerFirst(i, j int32) int { return cmp.Or(cmp.Compare(p.size[j], p.size[i]), cmp.Compare(i, j)) }
 
 func (pl *plan) partitionOwners() []int32 {
 	owners := make([]int32, len(pl.itemOf))

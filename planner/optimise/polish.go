@@ -3,6 +3,7 @@ package optimise
 import (
 	"cmp"
 	"math/bits"
+	"slices"
 )
 
 // polisher serves the lesser goals with exchanges that do no harm to the greater ones: first a lower price within the
@@ -30,7 +31,12 @@ func (pl *plan) polish(e *effort, l *limits, topics int) {
 	const partners = 16
 	p := &polisher{newExchanger(pl, e), l, pl.partitionCounts(), make([]float64, topics), make([]float64, topics)}
 	limit := e.steps + int(T[15]) + 4*len(pl.order)
-	for calm := 0; calm < 2; calm++ {
+	// Where hands are samples, one round without a gain says little.
+	patience := 1
+	if slices.ContainsFunc(pl.held, func(items []int32) bool { return len(items) > handSize }) {
+		patience = 12
+	}
+	for calm := 0; calm < patience; calm++ {
 		for a := range int32(len(pl.load)) {
 			for b := range p.partners(a, partners) {
 				if !e.within(limit) {

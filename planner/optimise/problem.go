@@ -99,17 +99,16 @@ func (p *problem) levelOf(load int64, c int32) float64 { return float64(load) / 
 // capAt returns the highest load that keeps member c at or below a level.
 func (p *problem) capAt(level float64, c int32) int64 {
 	estimate := level * p.weight[c]
-	if estimate > 2*float64(p.total) {
+	if estimate > float64(p.total+2) {
 		return p.total
 	}
-	// The product can round to either side of a whole number. Above 2^53, a float cannot tell neighbours apart.
+	// The product can round to either side of a whole number.
 	load := int64(estimate)
-	step := 1 + load>>52
-	for p.levelOf(load+step, c) <= level {
-		load += step
+	for p.levelOf(load+1, c) <= level {
+		load++
 	}
 	for load > 0 && p.levelOf(load, c) > level {
-		load -= step
+		load--
 	}
 	return min(load, p.total)
 }

@@ -43,7 +43,8 @@ func (r *replanner) cheapest() result {
 
 // repair starts from the previous owners. It fails where the goal is so tight that the search does not find it again.
 func (r *replanner) repair(h hosting) (result, bool) {
-	pl, l := h.atHome(), h.limitsFor(r.level, h.hosts, anyMoves)
+	l := h.limitsFor(r.level, h.hosts, anyMoves)
+	pl := h.atHome(l.caps)
 	targets := r.targets(r.problem, l.caps)
 	pl.evict(l)
 	pl.fill(targets, l)
@@ -64,9 +65,18 @@ func (r *replanner) repair(h hosting) (result, bool) {
 }
 
 // setFloors holds each newcomer to its target or, where it fell short of that, to what every member has in the fresh plan.
+// Where that plan leaves nobody idle, the others keep something too, or the next plan would take them for newcomers.
 func (r *replanner) setFloors(l *limits, targets []int64, filled *plan) {
 	for c, target := range targets {
 		l.floors[c] = min(target, max(filled.load[c], r.capAt(r.least*aboutShare, int32(c))))
+		if r.least > 0 {
+			l.floors[c] = max(l.floors[c], 1)
+		}
+	}
+	for i, c := range r.home {
+		if c != nobody && r.size[i] == 0 {
+			l.floors[c] = 0
+		}
 	}
 }
 
@@ -139,7 +149,7 @@ func (r *replanner) cheapen(pl *plan, l *limits) {
 
 // bestWithin returns the best balance that so many moves buy. Moves that the balance has no use for go to newcomers.
 func (r *replanner) bestWithin(maxMoves int) result {
-	b := &balancer{plan: r.atHome(), effort: r.effort, lowest: r.goal.peak(), maxMoves: maxMoves}
+	b := &balancer{plan: r.atHome(r.capsAt(r.level)), effort: r.effort, lowest: r.goal.peak(), maxMoves: maxMoves}
 	r.buy(b)
 	if h, ok := r.host(r.problem, b.owner, 0); ok && len(r.hot) > 0 && b.peak() <= r.goal.peak() && h.allowsAll(b.owner) {
 		b = &balancer{plan: h.planOf(b.owner), effort: r.effort, lowest: r.level, maxMoves: maxMoves, hosts: h.hosts}
@@ -166,7 +176,7 @@ func (p *problem) allowsAll(owner []int32) bool {
 
 // buy lowers the peak within the balancer's moves: by bisection with evict, and then by search.
 func (r *replanner) buy(b *balancer) {
-	home := b.atHome()
+	home := b.atHome(b.limitsAt(b.lowest).caps)
 	t := b.newTree(r.effort, b.limitsAt(b.lowest))
 	b.lowest = b.raise(b.lowest, func(level float64) bool {
 		t.limits = b.limitsAt(level)

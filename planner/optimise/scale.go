@@ -12,6 +12,9 @@ import (
 // noise is the relative error that a few float operations can leave in a number.
 const noise = 4e-15
 
+// maxTotal bounds the sum of all sizes, so that a float holds any load exactly.
+const maxTotal = 1 << 52
+
 // wholeSizes returns a whole number for each partition's load. It is exact when the loads are multiples of
 // one step, as 120, 0.5 and 33.25 are. Otherwise the step is 2^-26 of a typical load.
 // With no traffic at all, every partition counts 1.
@@ -22,8 +25,8 @@ func wholeSizes(m *planner.Model) (sizes []int64, exact bool) {
 	unit, steps, exact := commonStep(m.Load)
 	if !exact {
 		unit, steps = typical(m.Load), 1<<26
-		if total := sum(m.Load); total/unit*steps > 1<<58 {
-			unit, steps = total, 1<<58
+		if total := sum(m.Load); total/unit*steps > maxTotal {
+			unit, steps = total, maxTotal
 		}
 	}
 	sizes = make([]int64, len(m.Load))
@@ -85,7 +88,7 @@ func commonStep(values []float64) (least, steps float64, ok bool) {
 			break
 		}
 	}
-	return least, steps, steps <= maxSteps && most/least*steps <= maxValue
+	return least, steps, steps <= maxSteps && most/least*steps <= maxValue && sum(values)/least*steps <= maxTotal
 }
 
 func nearlyWhole(x float64) bool { return math.Abs(x-math.RoundToEven(x)) <= x*noise }

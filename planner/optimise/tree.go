@@ -15,8 +15,6 @@ type tree struct {
 	rest  []int64 // the sum of the sizes of items[k:]
 	owner []int32
 	load  []int64
-	// twin has, for each member, the nearest one before it that is like it in every way, or nobody.
-	twin []int32
 
 	// waiting has the sizes of each member's own items that are yet to be placed, largest first, and pending their sum.
 	waiting [][]int64
@@ -79,25 +77,9 @@ func (t *tree) run(steps int, found func()) bool {
 	if len(t.items) > maxExactItems || len(t.load) > maxExactItems {
 		return false
 	}
-	t.findTwins()
 	t.found, t.limit = found, t.steps+steps
 	t.place(0)
 	return t.within(t.limit)
-}
-
-func (t *tree) findTwins() {
-	t.twin = slices.Repeat([]int32{nobody}, len(t.load))
-	if t.home != nil {
-		return
-	}
-	for c := range int32(len(t.load)) {
-		for other := c - 1; other >= 0 && t.twin[c] == nobody; other-- {
-			differs := func(i int32) bool { return t.allows(i, c) != t.allows(i, other) }
-			if t.weight[c] == t.weight[other] && !slices.ContainsFunc(t.items, differs) {
-				t.twin[c] = other
-			}
-		}
-	}
 }
 
 func (t *tree) place(k int) {
@@ -122,20 +104,10 @@ func (t *tree) place(k int) {
 		}
 	}
 	for _, c := range t.choices(i) {
-		if c != home && !t.repeats(c) {
+		if c != home {
 			t.try(k, c)
 		}
 	}
-}
-
-// repeats reports whether an earlier twin of c has the same load, so that trying c would only swap their names.
-func (t *tree) repeats(c int32) bool {
-	for other := t.twin[c]; other != nobody; other = t.twin[other] {
-		if t.load[other] == t.load[c] {
-			return true
-		}
-	}
-	return false
 }
 
 func (t *tree) try(k int, c int32) {
