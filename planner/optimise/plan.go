@@ -114,7 +114,9 @@ func (pl *plan) largestHeld(c int32) []int32 {
 	return items
 }
 
-func (p *problem) largerFirst(i, j int32) int { return cmp.Or(cmp.Compare(p.size[j], p.size[i]), cmp.Compare(i, j)) }
+func (p *problem) largerFirst(i, j int32) int {
+	return cmp.Or(cmp.Compare(p.size[j], p.size[i]), cmp.Compare(i, j))
+}
 
 func (pl *plan) partitionOwners() []int32 {
 	owners := make([]int32, len(pl.itemOf))

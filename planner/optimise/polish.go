@@ -11,7 +11,9 @@ import (
 type polisher struct {
 	*exchanger
 	*limits
-	count []int // each member's partitions
+	most      int   // the most items that one side may give
+	count     []int // each member's partitions
+	outs, ins []offer
 	// lean has, for each topic, how many more items of it member a has for its weight than member b.
 	lean []float64
 	shed []float64 // scratch: the items of each topic that an exchange takes from a to b
@@ -27,22 +29,31 @@ func (m merit) compare(other merit) int {
 	return cmp.Or(cmp.Compare(m.moves, other.moves), cmp.Compare(m.traffic, other.traffic), cmp.Compare(m.counts, other.counts))
 }
 
+// polish tries single items first, which is quick, and then whole hands.
 func (pl *plan) polish(e *effort, l *limits, topics int) {
+	p := &polisher{
+		exchanger: newExchanger(pl, e), limits: l, count: pl.partitionCounts(),
+		lean: make([]float64, topics), shed: make([]float64, topics),
+	}
+	for _, p.most = range []int{1, handSize} {
+		p.run(e.steps + int(T[15]) + 2*len(pl.order))
+	}
+}
+
+func (p *polisher) run(limit int) {
 	const partners = 16
-	p := &polisher{newExchanger(pl, e), l, pl.partitionCounts(), make([]float64, topics), make([]float64, topics)}
-	limit := e.steps + int(T[15]) + 4*len(pl.order)
 	// Where hands are samples, one round without a gain says little.
 	patience := 1
-	if slices.ContainsFunc(pl.held, func(items []int32) bool { return len(items) > handSize }) {
+	if slices.ContainsFunc(p.held, func(items []int32) bool { return len(items) > handSize }) {
 		patience = 12
 	}
 	for calm := 0; calm < patience; calm++ {
-		for a := range int32(len(pl.load)) {
+		for a := range int32(len(p.load)) {
 			for b := range p.partners(a, partners) {
-				if !e.within(limit) {
+				if !p.within(limit) {
 					return
 				}
-				if (a < b || len(pl.load) > partners) && p.improvePair(a, b) {
+				if (a < b || len(p.load) > partners) && p.improvePair(a, b) {
 					calm = -1
 				}
 			}
@@ -61,69 +72,70 @@ func (pl *plan) partitionCounts() []int {
 	return count
 }
 
-// tally is what handing over a subset costs, and how many partitions it has.
-type tally struct {
+// offer is a subset of a hand, with what it costs to hand over and its number of partitions.
+type offer struct {
+	subset
 	price
 	parts int
 }
 
-func (p *polisher) tallies(from, to int32, into *[1 << handSize]tally) {
-	for k, i := range p.hand(from).items {
-		extra := p.extra(i, to)
-		for mask := range 1 << k {
-			into[1<<k|mask] = tally{into[mask].plus(extra), into[mask].parts + int(p.parts[i])}
+// priced lists what one member can offer another, by rising sum.
+func (p *polisher) priced(from, to int32, offers []offer) []offer {
+	for _, s := range p.offers(from, to, p.scratch[0][:0]) {
+		if bits.OnesCount8(s.mask) > p.most {
+			continue
 		}
+		o := offer{subset: s}
+		for mask := s.mask; mask != 0; mask &= mask - 1 {
+			i := p.hands[from].items[bits.TrailingZeros8(mask)]
+			o.price, o.parts = o.plus(p.extra(i, to)), o.parts+int(p.parts[i])
+		}
+		offers = append(offers, o)
 	}
+	p.steps += 15 + 4*len(offers)
+	return offers
 }
 
 // improvePair makes the best of the exchanges between two members that keep within the limits.
 func (p *polisher) improvePair(a, b int32) bool {
-	outs, ins := p.offers(a, b, p.scratch[0][:0]), p.offers(b, a, p.scratch[1][:0])
-	var out, in [1 << handSize]tally
-	p.tallies(a, b, &out)
-	p.tallies(b, a, &in)
+	p.outs, p.ins = p.priced(a, b, p.outs[:0]), p.priced(b, a, p.ins[:0])
 	top := max(p.level(a), p.level(b))
 	levelLow, levelHigh := p.load[a]-p.capAt(top, a), p.capAt(top, b)-p.load[b]
 	low, high := max(p.load[a]-p.caps[a], p.floors[b]-p.load[b]), min(p.caps[b]-p.load[b], p.load[a]-p.floors[a])
 	if p.spent.moves == 0 {
 		low, high = max(low, levelLow), min(high, levelHigh)
 	}
-	best, bestMerit, first, weighed := exchange{}, merit{}, 0, 0
-	for _, o := range outs {
-		for first < len(ins) && o.sum-ins[first].sum > high {
+	lean := p.perWeight(a, p.count[a]) - p.perWeight(b, p.count[b])
+	best, bestMerit, bestParts, first, measured := exchange{}, merit{}, 0, 0, false
+	for _, out := range p.outs {
+		for first < len(p.ins) && out.sum-p.ins[first].sum > high {
 			first++
 		}
-		for _, n := range ins[first:] {
-			e := exchange{a, b, o.mask, n.mask, o.sum - n.sum}
+		for _, in := range p.ins[first:] {
+			e, m := exchange{a, b, out.mask, in.mask, out.sum - in.sum}, merit{price: out.plus(in.price)}
 			if p.steps++; e.net < low {
 				break
 			}
-			m := merit{price: out[e.out].plus(in[e.in].price)}
 			if bestMerit.less(m.price) || m.price == (price{}) && (e.net < levelLow || e.net > levelHigh || e.out|e.in == 0) {
 				continue
 			}
-			m.counts = p.unevenness(a, b, p.perWeight(a, p.count[a])-p.perWeight(b, p.count[b]), float64(out[e.out].parts-in[e.in].parts))
+			m.counts = p.unevenness(a, b, lean, float64(out.parts-in.parts))
 			order := m.compare(bestMerit)
-			// Equal items give hundreds of exchanges that tie. Past the first few, only the simplest are looked at.
-			if order > 0 || order == 0 && weighed > 16 && bits.OnesCount8(e.out)+bits.OnesCount8(e.in) > 2 {
+			if order > 0 {
 				continue
 			}
-			if weighed++; weighed == 1 {
+			if !measured {
 				p.measureLean(a, b)
+				measured = true
 			}
 			if m.topics = p.topicChange(e); order < 0 || m.topics < bestMerit.topics {
-				best, bestMerit = e, m
+				best, bestMerit, bestParts = e, m, out.parts-in.parts
 			}
 		}
 	}
-	p.steps += 30 + 2*(len(outs)+len(ins))
-	if best.out|best.in == 0 {
-		return false
-	}
-	parts := out[best.out].parts - in[best.in].parts
-	p.count[a], p.count[b] = p.count[a]-parts, p.count[b]+parts
+	p.count[a], p.count[b] = p.count[a]-bestParts, p.count[b]+bestParts
 	p.apply(best)
-	return true
+	return best != exchange{}
 }
 
 func (p *polisher) perWeight(c int32, count int) float64 { return float64(count) / p.weight[c] }
