@@ -3,12 +3,13 @@ package predict
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"planner/planner"
 )
 
 // The functions here argue about the sticky assignors and uniform where their owners are not known. All of them
-// stop only when no owner has two partitions more than another subscriber of one of its topics.
+// move partitions until no owner has two more than another subscriber of one of its topics.
 
 func certaintyOfBalance(m *planner.Model) planner.Certainty {
 	if disjointPools(m) {
@@ -22,8 +23,9 @@ func certaintyOfBalance(m *planner.Model) planner.Certainty {
 func worstOfBalance(m *planner.Model, claims, sample []int32) []float64 {
 	switch {
 	case !m.EqualSubscriptions():
-		worst := worstOfUnequal(m)
-		raise(worst, loadsOf(m, sample, countsOf(m, sample)))
+		counts := countsOf(m, sample)
+		worst := worstOfUnequal(m, counts)
+		raise(worst, loadsOf(m, sample, counts))
 		return worst
 	case claims == nil || m.Load == nil:
 		return slices.Repeat([]float64{m.Heaviest(ceilDiv(m.Layout.Len(), len(m.Members)))}, len(m.Members))
@@ -46,36 +48,95 @@ func worstOfKeeping(m *planner.Model, claims []int32) []float64 {
 			own[owner] = append(own[owner], m.Load[p])
 		}
 	}
-	heaviest := planner.NewHeaviest(loose)
+	heaviest, fillTo := planner.NewHeaviest(loose), level.fillTo()
+	if m.Strategy == planner.Uniform {
+		fillTo = level.ceil() // Kafka 4.0 may give a spare partition to any member.
+	}
 	for member, count := range counts {
 		if count > level.ceil() {
 			worst[member] = planner.NewHeaviest(own[member]).Sum(int(level.ceil()))
-		} else if count < level.fillTo() {
-			worst[member] += heaviest.Sum(int(level.fillTo() - count))
+		} else if count < fillTo {
+			worst[member] += heaviest.Sum(int(fillTo - count))
 		}
 	}
 	return worst
 }
 
-// worstOfUnequal first bounds each member's count. If it holds c partitions, one of them of topic t, then every
-// subscriber of t holds c-1 or more, all out of the partitions of their island: that caps c for each pool.
-func worstOfUnequal(m *planner.Model) []float64 {
-	island, pools := islandsOf(m), topicPools(m)
-	inIsland, inPool, loads := make([]int, len(island)), make([]int, len(pools)), make([][]float64, len(island))
-	for t, pool := range m.TopicPool {
+// An island is some members that shared topics connect, and those topics.
+type island struct {
+	members, partitions int
+	// fullest is the highest count in one valid assignment.
+	fullest int
+	loads   []float64
+}
+
+// worstOfUnequal supposes that each member holds as many as it can of its island's heaviest partitions.
+// counts comes from any valid assignment.
+func worstOfUnequal(m *planner.Model, counts []int32) []float64 {
+	islandOf, islands := islandsOf(m), make([]island, len(counts))
+	for member, i := range islandOf {
+		islands[i].members++
+		islands[i].partitions += int(counts[member])
+		islands[i].fullest = max(islands[i].fullest, int(counts[member]))
+	}
+	for t := 0; t < len(m.Topics) && m.Load != nil; t++ {
 		lo, hi := m.Layout.Span(t)
-		i := island[pools[pool][0]]
-		inIsland[i], inPool[pool] = inIsland[i]+hi-lo, inPool[pool]+hi-lo
-		if m.Load != nil {
-			loads[i] = append(loads[i], m.Load[lo:hi]...)
+		i := &islands[islandOf[m.Subscribers(t)[0]]]
+		i.loads = append(i.loads, m.Load[lo:hi]...)
+	}
+	peak, heaviest := make([]int, len(islands)), make([]planner.Heaviest, len(islands))
+	for n, i := range islands {
+		// Uniform gives up after 16 passes, which need not even out a long chain of members.
+		if peak[n] = i.partitions; m.Strategy != planner.Uniform {
+			peak[n] = i.peak()
+		}
+		if i.loads != nil {
+			heaviest[n] = planner.NewHeaviest(i.loads)
 		}
 	}
-	limit := func(pool int32) int { return ceilDiv(inIsland[island[pools[pool][0]]], len(pools[pool])) }
+	worst := subscribedLoads(m)
+	for member, most := range mostByPools(m, func(member int32) int { return islands[islandOf[member]].partitions }) {
+		most = min(most, peak[islandOf[member]])
+		if m.Load == nil {
+			worst[member] = float64(most)
+		} else {
+			worst[member] = min(worst[member], heaviest[islandOf[member]].Sum(most))
+		}
+	}
+	return worst
+}
+
+// peak bounds the highest count once no move is left. What the members with k or more hold belongs to topics whose
+// subscribers all have k-1 or more, and those subscribers can hold it at fullest each. So each step down from a high
+// count needs more members, and the island runs out of them.
+func (i island) peak() int {
+	tooHigh := func(count int) bool {
+		for members, held := 1, count; count > i.fullest; count-- {
+			needed := ceilDiv(held, i.fullest)
+			members, held = needed, held+(needed-members)*(count-1)
+			if members > i.members || held > i.partitions {
+				return true
+			}
+		}
+		return false
+	}
+	return sort.Search(i.partitions, func(count int) bool { return tooHigh(count + 1) })
+}
+
+// mostByPools bounds each member's count. If it holds c partitions, one of them of topic t, then every subscriber of
+// t holds c-1 or more, all out of the partitions of their island: that limits c for each pool.
+func mostByPools(m *planner.Model, inIsland func(member int32) int) []int {
+	pools := topicPools(m)
+	inPool := make([]int, len(pools))
+	for t, pool := range m.TopicPool {
+		inPool[pool] += m.Topics[t].Partitions
+	}
+	limit := func(pool int32) int { return ceilDiv(inIsland(pools[pool][0]), len(pools[pool])) }
 	byLimit := sequence(0, len(pools))
 	slices.SortFunc(byLimit, func(a, b int32) int { return cmp.Compare(limit(b), limit(a)) })
 
-	// A member can hold c only if the pools that allow c have that many partitions between them.
-	within, most := make([]int, len(island)), make([]int, len(island))
+	// A member can hold c only if its pools that allow c have that many partitions between them.
+	within, most := make([]int, len(m.Members)), make([]int, len(m.Members))
 	for _, pool := range byLimit {
 		allowed := limit(pool)
 		for _, member := range pools[pool] {
@@ -83,16 +144,5 @@ func worstOfUnequal(m *planner.Model) []float64 {
 			most[member] = max(most[member], min(allowed, within[member]))
 		}
 	}
-	worst, heaviest := subscribedLoads(m), make([]planner.Heaviest, len(island))
-	for member, i := range island {
-		if m.Load == nil {
-			worst[member] = float64(most[member])
-			continue
-		}
-		if heaviest[i] == nil {
-			heaviest[i] = planner.NewHeaviest(loads[i])
-		}
-		worst[member] = min(worst[member], heaviest[i].Sum(most[member]))
-	}
-	return worst
+	return most
 }

@@ -2,6 +2,7 @@ package predict
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"planner/planner"
@@ -66,9 +67,11 @@ func (b *balancer) assign(ctx context.Context, claims []int32) trial {
 		keptCount += count
 	}
 	if b.racks != nil {
-		b.placeNear()
+		b.placeNear(ctx)
 	}
-	b.place()
+	if b.place(ctx); ctx.Err() != nil {
+		return trial{owners: make([]int32, len(kept)), open: true} // for Assign to discard
+	}
 
 	b.origin = slices.Clone(b.owners)
 	before := slices.Clone(b.standings)
@@ -81,6 +84,16 @@ func (b *balancer) assign(ctx context.Context, claims []int32) trial {
 		b.owners = b.origin
 	}
 	return trial{owners: b.owners, open: b.open, orderless: int(keptCount) == len(kept) && !moved}
+}
+
+func (b *balancer) topicsUntilDone(ctx context.Context) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for _, t := range b.topics {
+			if ctx.Err() != nil || !yield(t) {
+				return
+			}
+		}
+	}
 }
 
 // turnTo loads the queue with a topic's subscribers, and returns the topic's partitions.
@@ -99,8 +112,8 @@ func (b *balancer) giveToLowest(q queue, p int) {
 	q.set(b.leaf[member], b.standings[member])
 }
 
-func (b *balancer) place() {
-	for _, t := range b.topics {
+func (b *balancer) place(ctx context.Context) {
+	for t := range b.topicsUntilDone(ctx) {
 		for p, hi := b.turnTo(t); p < hi; p++ {
 			if b.owners[p] < 0 {
 				b.giveToLowest(b.queue, p)
@@ -110,11 +123,15 @@ func (b *balancer) place() {
 }
 
 // placeNear places the free partitions that some subscriber is near.
-func (b *balancer) placeNear() {
-	for _, t := range b.topics {
-		queues := map[int32]queue{}
-		for rack, members := range b.racks.byRack(b.m.Subscribers(int(t))) {
-			queues[rack] = queue{}.load(members, b.standings, b.leaf)
+func (b *balancer) placeNear(ctx context.Context) {
+	queues, pool := map[int32]queue{}, int32(-1)
+	for t := range b.topicsUntilDone(ctx) {
+		if pool != b.m.TopicPool[t] {
+			pool = b.m.TopicPool[t]
+			clear(queues)
+			for rack, members := range b.racks.byRack(b.m.Pools[pool]) {
+				queues[rack] = queue{}.load(members, b.standings, b.leaf)
+			}
 		}
 		for p, hi := b.m.Layout.Span(int(t)); p < hi; p++ {
 			best := queues[noRack]
@@ -133,12 +150,12 @@ func (b *balancer) placeNear() {
 // sweep moves partitions until none can move, and reports whether any did. It leaves alone those owned in skip.
 func (b *balancer) sweep(ctx context.Context, skip []int32) (moved bool) {
 	for again := true; again; moved = moved || again {
-		if b.steps -= passSteps(b.m); b.steps < 0 || ctx.Err() != nil {
+		if b.steps -= passSteps(b.m); b.steps < 0 {
 			b.open = true
 			break
 		}
 		again = false
-		for _, t := range b.topics {
+		for t := range b.topicsUntilDone(ctx) {
 			for p, hi := b.turnTo(t); p < hi; p++ {
 				lowest := b.queue.lowest()
 				if b.standings[b.owners[p]].count() > lowest.count()+1 && (skip == nil || skip[p] < 0) {

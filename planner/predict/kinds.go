@@ -6,7 +6,7 @@ import (
 	"planner/planner"
 )
 
-// topicPools yields each pool that is some topic's subscribers. Routes add pools that no assignor of Kafka's sees.
+// topicPools returns each pool that is some topic's subscribers. Routes add pools that no assignor of Kafka's sees.
 func topicPools(m *planner.Model) [][]int32 { return m.Pools[:slices.Max(m.TopicPool)+1] }
 
 // kindsOf numbers the members so that two share a number when an assignor cannot tell them apart: they have

@@ -67,19 +67,12 @@ func (r *rackMap) near(rack int32, p int) bool {
 
 // matter is the test by which Java turns to racks (KIP-881), for these members and the partitions from lo to hi:
 // some member shares a rack with a replica, and the partitions do not all cover the same racks.
-func (r *rackMap) matter(members []int32, lo, hi int) bool {
+func (r *rackMap) matter(members map[int32][]int32, lo, hi int) bool {
 	differ := false
 	for p := lo + 1; p < hi && !differ; p++ {
 		differ = !slices.Equal(r.of(p), r.of(lo))
 	}
-	if !differ {
-		return false
-	}
-	holds := map[int32]bool{}
-	for _, rack := range r.replicas[r.starts[lo]:r.starts[hi]] {
-		holds[rack] = true
-	}
-	return slices.ContainsFunc(members, func(member int32) bool { return holds[r.member[member]] })
+	return differ && slices.ContainsFunc(r.replicas[r.starts[lo]:r.starts[hi]], func(rack int32) bool { return members[rack] != nil })
 }
 
 // byRack splits members by rack, and keeps their order.

@@ -27,10 +27,13 @@ func newRackRanges(m *planner.Model) *rackRanges {
 		return nil
 	}
 	r := &rackRanges{m: m, racks: racks, matter: make([]bool, len(m.Topics))}
-	bucketOf := map[[2]int]int{}
+	bucketOf, subscribers := map[[2]int]int{}, make([]map[int32][]int32, len(m.Pools))
+	for pool, members := range topicPools(m) {
+		subscribers[pool] = racks.byRack(members)
+	}
 	for t, topic := range m.Topics {
 		lo, hi := m.Layout.Span(t)
-		r.matter[t] = racks.matter(m.Subscribers(t), lo, hi)
+		r.matter[t] = racks.matter(subscribers[m.TopicPool[t]], lo, hi)
 		key := [2]int{int(m.TopicPool[t]), topic.Partitions}
 		if _, known := bucketOf[key]; !known {
 			bucketOf[key], r.buckets = len(r.buckets), append(r.buckets, nil)

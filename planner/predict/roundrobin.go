@@ -2,7 +2,6 @@ package predict
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"planner/planner"
@@ -106,16 +105,23 @@ func deal(owners, members []int32, first int) {
 
 // sortedAsText orders partitions as sarama does, by their spelling: t-0, t-1, t-10, t-11, t-2.
 func sortedAsText(l *planner.Layout) []int32 {
-	suffixes := func(p int32) (topic, number string) {
-		t, n := l.Locate(int(p))
-		return l.Topics[t], "-" + strconv.Itoa(n)
+	topics, order := sequence(0, len(l.Topics)), make([]int32, 0, l.Len())
+	slices.SortFunc(topics, func(s, t int32) int { return strings.Compare(l.Topics[s]+"-", l.Topics[t]+"-") })
+	for _, t := range topics {
+		lo, hi := l.Span(int(t))
+		order = appendByDigits(append(order, int32(lo)), lo, 1, 10, hi-lo)
 	}
-	order := sequence(0, l.Len())
-	slices.SortFunc(order, func(p, q int32) int {
-		a, i := suffixes(p)
-		b, j := suffixes(q)
-		return strings.Compare(a+i, b+j)
-	})
+	// That is the order already, unless topics interleave.
+	slices.SortFunc(order, func(p, q int32) int { return strings.Compare(l.Partition(int(p)).String(), l.Partition(int(q)).String()) })
+	return order
+}
+
+// appendByDigits appends offset plus each number from lo up to hi, each followed by the numbers that it is the start
+// of. All are below limit.
+func appendByDigits(order []int32, offset, lo, hi, limit int) []int32 {
+	for n := lo; n < min(hi, limit); n++ {
+		order = appendByDigits(append(order, int32(offset+n)), offset, 10*n, 10*n+10, limit)
+	}
 	return order
 }
 

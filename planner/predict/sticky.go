@@ -27,7 +27,7 @@ func predictSticky(ctx context.Context, m *planner.Model) planner.Outcome {
 
 	var o planner.Outcome
 	if m.Client == planner.Java {
-		if racks := newRackMap(m); racks != nil && racks.matter(sequence(0, len(m.Members)), 0, m.Layout.Len()) {
+		if racks := newRackMap(m); racks != nil && racks.matter(racks.byRack(sequence(0, len(m.Members))), 0, m.Layout.Len()) {
 			s.racks = racks
 		}
 		l, kinds := s.lineup(claims)
@@ -96,14 +96,16 @@ func keepSubscribed(m *planner.Model, claims []int32) (kept []int32, dropped boo
 	if claims == nil {
 		return kept, false
 	}
-	inPool := planner.Unowned(len(m.Members))
-	for t, pool := range m.TopicPool {
-		if t == 0 || pool != m.TopicPool[t-1] {
+	inPool, byPool := planner.Unowned(len(m.Members)), sequence(0, len(m.Topics))
+	slices.SortFunc(byPool, func(s, t int32) int { return int(m.TopicPool[s] - m.TopicPool[t]) })
+	for i, t := range byPool {
+		pool := m.TopicPool[t]
+		if i == 0 || pool != m.TopicPool[byPool[i-1]] {
 			for _, member := range m.Pools[pool] {
 				inPool[member] = pool
 			}
 		}
-		lo, hi := m.Layout.Span(t)
+		lo, hi := m.Layout.Span(int(t))
 		for p := lo; p < hi; p++ {
 			if owner := claims[p]; owner >= 0 && inPool[owner] == pool {
 				kept[p] = owner
