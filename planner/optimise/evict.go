@@ -76,7 +76,9 @@ func (pl *plan) evict(l *limits) {
 				continue
 			}
 			if pl.size[i] >= over(c) {
-				enough = i
+				if enough == none || pl.size[i] < pl.size[enough] {
+					enough = i
+				}
 			} else if enough == none {
 				send(i)
 			} else {

@@ -65,6 +65,9 @@ func (pl *plan) bestGift(offers []int32, c int32, target int64, l *limits) int {
 		if best >= 0 && load < target {
 			break
 		}
+		if best >= 0 && pl.size[i] == pl.size[offers[best]] {
+			continue
+		}
 		if load <= l.caps[c] && pl.levelOf(load, c) < pl.level(from) && pl.size[i] < pl.load[from] &&
 			pl.allows(i, c) && pl.spent.moves+pl.extra(i, c).moves <= l.moves {
 			best = k

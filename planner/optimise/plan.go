@@ -107,11 +107,26 @@ func ranked[K cmp.Ordered](n int, key func(int32) K) []int32 {
 // extra returns what it would add to the price to give item i to member c.
 func (pl *plan) extra(i, c int32) price { return pl.priceAt(i, c).minus(pl.priceAt(i, pl.owner[i])) }
 
-// largestHeld returns a copy of a member's list, largest first.
+// largestHeld returns a copy of a member's list in the order in which to give it up: largest first, and among equals
+// from the topic of which most are left.
 func (pl *plan) largestHeld(c int32) []int32 {
 	items := slices.Clone(pl.held[c])
 	slices.SortFunc(items, pl.largerFirst)
-	return items
+	alike := make([]int, len(items)) // the later items of the same size and topic
+	for k := len(items) - 2; k >= 0; k-- {
+		if i, j := items[k], items[k+1]; pl.size[i] == pl.size[j] && pl.topic[i] == pl.topic[j] {
+			alike[k] = alike[k+1] + 1
+		}
+	}
+	if !slices.Contains(alike, 1) {
+		return items
+	}
+	order := ranked(len(items), func(k int32) int { return alike[k] })
+	for k, place := range order {
+		order[k] = items[place]
+	}
+	slices.SortStableFunc(order, func(i, j int32) int { return cmp.Compare(pl.size[j], pl.size[i]) })
+	return order
 }
 
 func (p *problem) largerFirst(i, j int32) int {
