@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.KafkaShareConsumer;
@@ -18,7 +19,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 /**
  * Runs real consumers that never commit, on orders from standard input, one a line with tabs between the words:
  * "consume NAME TOPICS property=value...", "share NAME TOPICS property=value...", "freeze NAME" and "stop NAME".
- * TOPICS is a comma-separated list or, with a slash in front, a pattern for the broker to resolve.
+ * TOPICS is a comma-separated list, or a pattern: after a slash for the broker to resolve, after a tilde for the client.
  * Whenever a consumer's partitions change it prints "owns NAME GENERATION orders-0,orders-1", also with tabs.
  */
 public final class Members {
@@ -61,6 +62,8 @@ public final class Members {
         try (var consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
             if (topics.startsWith("/")) {
                 consumer.subscribe(new SubscriptionPattern(topics.substring(1)));
+            } else if (topics.startsWith("~")) {
+                consumer.subscribe(Pattern.compile(topics.substring(1)));
             } else {
                 consumer.subscribe(List.of(topics.split(",")));
             }

@@ -1,7 +1,11 @@
 // Package kafka reads topics, groups and offsets from a cluster. It sends only requests that change nothing,
 // and needs only Describe ACLs. [Open] gives a [Cluster]; the answers are the types of package live.
 //
-// Requests are built by hand, not through kadm, which answers from a cache and fails a batch for one denied topic.
+// Commits and log sizes are read through kadm. The other requests are built by hand, each for a reason:
+//   - kadm serves metadata from a cache, which hides a topic that has just grown.
+//   - Its describe calls drop a whole batch for one denied topic or group, and take a member's garbled bytes for
+//     an empty assignment. It has none for Streams groups.
+//   - Its offset listings take one time for all partitions, and cannot leave out those that have no leader.
 package kafka
 
 import (
@@ -11,6 +15,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
@@ -35,6 +40,7 @@ type Config struct {
 // Cluster reads one Kafka cluster. It is safe for concurrent use.
 type Cluster struct {
 	client  *kgo.Client
+	admin   *kadm.Client
 	timeout time.Duration
 	id      string
 }
@@ -79,7 +85,7 @@ func Open(config Config) (*Cluster, error) {
 	if err != nil {
 		return nil, fmt.Errorf("brokers: %w", err)
 	}
-	return &Cluster{client, timeout, config.ClusterID}, nil
+	return &Cluster{client, kadm.NewClient(client), timeout, config.ClusterID}, nil
 }
 
 // Close drops the connections.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/twmb/franz-go/pkg/kmsg"
+	"github.com/twmb/franz-go/pkg/kadm"
 
 	"planner/planner"
 	"planner/planner/live"
@@ -71,37 +71,25 @@ func (c *Cluster) everyOffset(ctx context.Context, partitions []planner.Partitio
 func (c *Cluster) sizes(
 	ctx context.Context, topics map[string]live.Topic, partitions []planner.Partition,
 ) (map[planner.Partition]int64, error) {
-	request := kmsg.NewPtrDescribeLogDirsRequest()
-	request.Topics = []kmsg.DescribeLogDirsRequestTopic{} // Nil would mean every topic.
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
+	defer cancel()
+	wanted := kadm.TopicsSet{}
 	for _, p := range partitions {
-		if p.Number == 0 {
-			request.Topics = append(request.Topics, kmsg.DescribeLogDirsRequestTopic{Topic: p.Topic})
-		}
-		last := &request.Topics[len(request.Topics)-1]
-		last.Partitions = append(last.Partitions, int32(p.Number))
+		wanted.Add(p.Topic, int32(p.Number))
 	}
+	// A broker that fails matters only if it leads one of the partitions.
+	brokers, err := c.admin.DescribeAllLogDirs(ctx, wanted)
 	sizes := make(map[planner.Partition]int64, len(partitions))
-	cause := errNoAnswer
-	for _, shard := range c.askEach(ctx, request) {
-		if shard.Err != nil {
-			cause = shard.Err
-			continue
-		}
-		response := shard.Resp.(*kmsg.DescribeLogDirsResponse)
-		cause = cmp.Or(c.errorFor(response.ErrorCode), cause)
-		for _, dir := range response.Dirs {
-			for _, topic := range dir.Topics {
-				leaders := topics[topic.Topic].Leaders
-				for _, p := range topic.Partitions {
-					if !p.IsFuture && int(p.Partition) < len(leaders) && leaders[p.Partition] == shard.Meta.NodeID {
-						sizes[partition(topic.Topic, p.Partition)] = p.Size
-					}
-				}
+	for _, dirs := range brokers {
+		dirs.EachPartition(func(replica kadm.DescribedLogDirPartition) {
+			leaders := topics[replica.Topic].Leaders
+			if !replica.IsFuture && int(replica.Partition) < len(leaders) && leaders[replica.Partition] == replica.Broker {
+				sizes[partition(replica.Topic, replica.Partition)] = replica.Size
 			}
-		}
+		})
 	}
 	if len(sizes) < len(partitions) {
-		return nil, fmt.Errorf("read log sizes: %w", cause)
+		return nil, fmt.Errorf("read log sizes: %w", cmp.Or(c.explain(err), errNoAnswer))
 	}
 	return sizes, nil
 }

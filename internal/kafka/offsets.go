@@ -1,9 +1,11 @@
 package kafka
 
 import (
+	"cmp"
 	"context"
 	"time"
 
+	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"planner/planner"
@@ -111,51 +113,25 @@ func (c *Cluster) logs(ctx context.Context, topics map[string]live.Topic) map[pl
 
 // commits reads every offset that each group has committed. Every id has an entry in one of the results.
 func (c *Cluster) commits(ctx context.Context, ids []string) (found map[string]live.Commits, failed map[string]error) {
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
+	defer cancel()
+	fetched := c.admin.FetchManyOffsets(ctx, ids...)
 	found, failed = map[string]live.Commits{}, map[string]error{}
-	if len(ids) == 0 {
-		return found, failed
-	}
-	request := kmsg.NewPtrOffsetFetchRequest()
 	for _, id := range ids {
-		group := kmsg.NewOffsetFetchRequestGroup()
-		group.Group, failed[id] = id, errNoAnswer
-		request.Groups = append(request.Groups, group)
-	}
-	for _, shard := range c.askEach(ctx, request) {
-		if shard.Err != nil {
-			// A request to an old broker names its one group outside the list.
-			asked := shard.Req.(*kmsg.OffsetFetchRequest)
-			if len(asked.Groups) == 0 {
-				failed[asked.Group] = shard.Err
-			}
-			for _, group := range asked.Groups {
-				failed[group.Group] = shard.Err
-			}
+		group, answered := fetched[id]
+		if !answered {
+			group.Err = errNoAnswer
+		}
+		if err := cmp.Or(group.Err, group.Fetched.Error()); err != nil {
+			failed[id] = c.explain(err)
 			continue
 		}
-		for _, group := range shard.Resp.(*kmsg.OffsetFetchResponse).Groups {
-			if commits, err := c.decodeCommits(group); err != nil {
-				failed[group.Group] = err
-			} else {
-				found[group.Group] = commits
-				delete(failed, group.Group)
+		found[id] = live.Commits{}
+		group.Fetched.Each(func(commit kadm.OffsetResponse) {
+			if commit.At >= 0 {
+				found[id][partition(commit.Topic, commit.Partition)] = commit.At
 			}
-		}
+		})
 	}
 	return found, failed
-}
-
-func (c *Cluster) decodeCommits(group kmsg.OffsetFetchResponseGroup) (live.Commits, error) {
-	commits := live.Commits{}
-	for _, topic := range group.Topics {
-		for _, p := range topic.Partitions {
-			if err := c.errorFor(p.ErrorCode); err != nil {
-				return nil, err
-			}
-			if p.Offset >= 0 {
-				commits[partition(topic.Topic, p.Partition)] = p.Offset
-			}
-		}
-	}
-	return commits, c.errorFor(group.ErrorCode)
 }

@@ -12,8 +12,14 @@ import (
 	"planner/planner/live"
 )
 
-// ImportOptions supply what the broker cannot show.
-type ImportOptions struct {
+// ImportRequest says how to measure a group, and supplies what the broker cannot show.
+type ImportRequest struct {
+	planner.Sampling `yaml:",inline"`
+	// Store nothing.
+	DryRun bool `json:"dry_run,omitempty" yaml:"dry_run"`
+	// Replace the group's stored config, and the loads in its topics' stored configs. By default they are left as they are.
+	Replace bool `json:"replace,omitempty"`
+
 	// What counts as load. The default is messages.
 	BalanceOn planner.Measure `json:"balance_on,omitempty" yaml:"balance_on"`
 	// The consumers' library. The default is a guess from their client ids.
@@ -33,46 +39,48 @@ type Imported struct {
 	Advice *Rebalance `json:"advice,omitempty"`
 	// What was assumed or left out.
 	Notes []string `json:"notes,omitempty"`
-	// Whether the group and its topics were stored as configs.
-	Stored bool `json:"stored"`
+	// Whether the group's config was written.
+	StoredGroup bool `json:"stored_group"`
+	// The topics whose configs were written.
+	StoredTopics []string `json:"stored_topics"`
 }
 
 // Refusal says why a group cannot be imported as it stands, or returns "".
 func Refusal(view *live.View) string {
 	switch {
-	case view.Kind != live.Classic && view.Kind != live.Consumer && view.Kind != live.OffsetsOnly:
-		return fmt.Sprintf("it is not a consumer group: its kind is %s", view.Kind)
-	case view.Rebalancing:
-		return fmt.Sprintf("it is rebalancing (%s): try again when it is stable", view.State)
+	case view.Caveat() != "" && view.Kind != live.OffsetsOnly:
+		return view.Caveat()
 	case len(view.Reads) == 0:
 		return "it has no members and no commits, so its topics are unknown"
 	}
 	return ""
 }
 
-// Group builds the scenario of a group that has no [Refusal]. The load must cover the topics that it reads.
-func Group(ctx context.Context, view *live.View, load *live.Load, options ImportOptions) (*Imported, error) {
-	if err := options.Validate(); err != nil {
+// Group builds the scenario of a group that has no [Refusal], for a valid request.
+// The load must cover the topics that the group reads.
+func Group(ctx context.Context, view *live.View, load *live.Load, request ImportRequest) (*Imported, error) {
+	if err := load.Supports(request.BalanceOn); err != nil {
 		return nil, err
 	}
-	if err := load.Supports(options.BalanceOn); err != nil {
-		return nil, err
-	}
-	s := &planner.Scenario{Topics: load.Topics}
-	s.Name, s.BalanceOn, s.Client = view.Name, options.BalanceOn, options.Client
+	s := new(planner.Scenario)
+	s.Name, s.BalanceOn, s.Client = view.Name, request.BalanceOn, request.Client
+	racks := slices.ContainsFunc(view.Members, func(m live.Member) bool { return m.Rack != "" })
 	for _, topic := range load.Topics {
-		s.Subscribe = append(s.Subscribe, topic.Name)
+		if !racks {
+			topic.Racks = nil
+		}
+		s.Topics, s.Subscribe = append(s.Topics, topic), append(s.Subscribe, topic.Name)
 	}
 	im := &Imported{Scenario: s, Load: load.Measurement}
 	for _, topic := range view.Reads {
 		if !slices.Contains(s.Subscribe, topic) {
-			im.note("topic %q does not exist, and is left out", topic)
+			im.Note("topic %q does not exist, and is left out", topic)
 		}
 	}
 	if len(view.Members) == 0 {
-		return im, im.withoutMembers(options)
+		return im, im.withoutMembers(request)
 	}
-	if options.Consumers > 0 || options.Parallelism > 0 {
+	if request.Consumers > 0 || request.Parallelism > 0 {
 		return nil, planner.Invalidf("", "consumers and parallelism are for a group that shows no members, and this one has some")
 	}
 	im.takeStrategy(&view.Group)
@@ -86,40 +94,44 @@ func Group(ctx context.Context, view *live.View, load *live.Load, options Import
 	return im, err
 }
 
-// Validate checks the options, so that a fault shows before any load is measured.
-func (o ImportOptions) Validate() error {
-	if o.Consumers < 0 || o.Consumers > planner.MaxMembers {
-		return planner.Invalidf("consumers", "must be from 1 to %d, not %d", planner.MaxMembers, o.Consumers)
+// Validate checks the request, so that a fault shows before any load is measured.
+func (r ImportRequest) Validate() error {
+	if r.DryRun && r.Replace {
+		return planner.Invalidf("replace", "cannot be set together with dry_run")
 	}
-	group := planner.Group{Subscribe: []string{"any"}, BalanceOn: o.BalanceOn, Client: o.Client}
-	o.staff(&group)
+	if r.Consumers < 0 || r.Consumers > planner.MaxMembers {
+		return planner.Invalidf("consumers", "must be from 1 to %d, not %d", planner.MaxMembers, r.Consumers)
+	}
+	group := planner.Group{Subscribe: []string{"any"}, BalanceOn: r.BalanceOn, Client: r.Client}
+	r.staff(&group)
 	if group.Parallelism == nil {
 		group.Consumers = []planner.Consumer{{ID: "any"}}
 	}
 	return group.Validate()
 }
 
-// staff gives a group the consumers or subtasks that the options name.
-func (o ImportOptions) staff(group *planner.Group) {
-	if o.Consumers != 0 {
-		group.Consumers = []planner.Consumer{{ID: "consumer", Replicas: &o.Consumers}}
+// staff gives a group the consumers or subtasks that the request names.
+func (r ImportRequest) staff(group *planner.Group) {
+	if r.Consumers != 0 {
+		group.Consumers = []planner.Consumer{{ID: "consumer", Replicas: &r.Consumers}}
 	}
-	if o.Parallelism != 0 {
-		group.Strategy, group.Parallelism = planner.Strategies(planner.Flink), &o.Parallelism
+	if r.Parallelism != 0 {
+		group.Strategy, group.Parallelism = planner.Strategies(planner.Flink), &r.Parallelism
 	}
 }
 
-func (im *Imported) note(format string, args ...any) {
+// Note adds to Notes.
+func (im *Imported) Note(format string, args ...any) {
 	im.Notes = append(im.Notes, fmt.Sprintf(format, args...))
 }
 
-func (im *Imported) withoutMembers(options ImportOptions) error {
-	im.note("the broker shows no members, so owners and strategy are unknown, and the topics are those with commits")
-	if options.Consumers == 0 && options.Parallelism == 0 {
-		im.note("as it is, the scenario serves only for capacity: give consumers, or parallelism for a Flink job")
+func (im *Imported) withoutMembers(request ImportRequest) error {
+	im.Note("the broker shows no members, so owners and strategy are unknown, and the topics are those with commits")
+	if request.Consumers == 0 && request.Parallelism == 0 {
+		im.Note("as it is, the scenario serves only for capacity: give consumers, or parallelism for a Flink job")
 		return nil
 	}
-	options.staff(&im.Scenario.Group)
+	request.staff(&im.Scenario.Group)
 	_, err := planner.Compile(im.Scenario)
 	return err
 }
@@ -138,10 +150,10 @@ func (im *Imported) takeStrategy(group *live.Group) {
 	}
 	switch {
 	case !slices.Contains(planner.AllStrategies, strategy) || !s.Client.Has(strategy):
-		im.note("the group runs %q, which cannot be predicted, so the strategy is %s", strategy, planner.Weighted)
+		im.Note("the group runs %q, which cannot be predicted, so the strategy is %s", strategy, planner.Weighted)
 		strategy = planner.Weighted
 	case s.Client == "" && !strategy.OnBroker() && strategy != planner.Weighted:
-		im.note("the broker does not show the client library, so %s is assumed: give client if it is another", planner.Java)
+		im.Note("the broker does not show the client library, so %s is assumed: give client if it is another", planner.Java)
 	}
 	s.Strategy = planner.Strategies(strategy)
 }

@@ -28,9 +28,9 @@ func orders(rates ...float64) *live.Load {
 	return &live.Load{Topics: []planner.Topic{{Name: "orders", Partitions: len(rates), Load: rates}}}
 }
 
-func imported(t *testing.T, view *live.View, load *live.Load, options adopt.ImportOptions) *adopt.Imported {
+func imported(t *testing.T, view *live.View, load *live.Load, request adopt.ImportRequest) *adopt.Imported {
 	t.Helper()
-	im, err := adopt.Group(t.Context(), view, load, options)
+	im, err := adopt.Group(t.Context(), view, load, request)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +45,7 @@ func TestHeadline(t *testing.T) {
 		"Your busiest consumer carries 1.8 times its share, and no assignment does better.": orders(90, 0, 5, 5),
 		"No traffic was measured, so there is no load to balance.":                          orders(0, 0, 0, 0),
 	} {
-		if got := imported(t, view, load, adopt.ImportOptions{}).Advice.Headline; got != want {
+		if got := imported(t, view, load, adopt.ImportRequest{}).Advice.Headline; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -58,7 +58,7 @@ func TestMembersKeepLastingNames(t *testing.T) {
 	east.Rack, west.Rack = "east", "west"
 	view := viewOf("roundrobin",
 		member(t, "1", "rdkafka", 0), member(t, "2", "rdkafka", 1), member(t, "3", "solo", 2), static, east, west)
-	s := imported(t, view, orders(1, 1, 1, 1, 1, 1), adopt.ImportOptions{}).Scenario
+	s := imported(t, view, orders(1, 1, 1, 1, 1, 1), adopt.ImportRequest{}).Scenario
 	want := planner.Group{
 		Name: "g", Strategy: "roundrobin", Client: planner.Librdkafka, Subscribe: []string{"orders"},
 		Consumers: []planner.Consumer{
@@ -80,7 +80,7 @@ func TestUntidyGroupIsImportedWithNotes(t *testing.T) {
 	stray.Topics = []string{"gone"}
 	view := viewOf("RoundRobinAssigner", member(t, "1", "a", 0, 1), member(t, "2", "b", 1), stray)
 	view.Reads = []string{"gone", "orders"}
-	im := imported(t, view, orders(1, 1, 1), adopt.ImportOptions{})
+	im := imported(t, view, orders(1, 1, 1), adopt.ImportRequest{})
 	said := strings.Join(im.Notes, "\n") + im.Advice.Headline
 	for _, want := range []string{`"gone" does not exist`, `"3" reads no topic`, "cannot be predicted", "no single owner"} {
 		if !strings.Contains(said, want) {
@@ -95,23 +95,23 @@ func TestBrokerSideSubscriptions(t *testing.T) {
 	view, load := viewOf("range", member(t, "1", "a", 0), byPattern), orders(1)
 	view.Kind = live.Consumer
 	load.Topics = append(load.Topics, planner.Topic{Name: "refunds", Partitions: 1, Load: []float64{1}})
-	s := imported(t, view, load, adopt.ImportOptions{}).Scenario
+	s := imported(t, view, load, adopt.ImportRequest{}).Scenario
 	if s.Strategy != "server-range" || !cmp.Equal(s.Consumers, []planner.Consumer{{ID: "a", Topics: []string{"orders"}}, {ID: "b"}}) {
 		t.Errorf("got %+v", s.Group)
 	}
 }
 
 func TestGroupWithoutMembers(t *testing.T) {
-	im := imported(t, viewOf(""), orders(1, 1), adopt.ImportOptions{Parallelism: 4})
+	im := imported(t, viewOf(""), orders(1, 1), adopt.ImportRequest{Parallelism: 4})
 	if im.Advice != nil || im.Scenario.Previous != nil || im.Scenario.Strategy != "flink" || *im.Scenario.Parallelism != 4 {
 		t.Errorf("got %+v", im.Scenario)
 	}
-	for path, options := range map[string]adopt.ImportOptions{
+	for path, request := range map[string]adopt.ImportRequest{
 		"consumers": {Consumers: 2, Parallelism: 2}, "parallelism": {Parallelism: -1},
-		"client": {Client: "c"}, "balance_on": {BalanceOn: planner.Bytes},
+		"client": {Client: "c"},
 	} {
-		if _, err := adopt.Group(t.Context(), viewOf(""), orders(1), options); err == nil || !strings.Contains(err.Error(), path) {
-			t.Errorf("%+v: got %v", options, err)
+		if err := request.Validate(); err == nil || !strings.Contains(err.Error(), path) {
+			t.Errorf("%+v: got %v", request, err)
 		}
 	}
 }

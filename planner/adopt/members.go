@@ -16,16 +16,16 @@ func (im *Imported) takeMembers(group live.Group) *live.Group {
 	for i := range members {
 		members[i].Topics = subscription(&members[i], s.Subscribe)
 		if len(members[i].Topics) == 0 {
-			im.note("member %q reads no topic that exists, and is left out", members[i].Name())
+			im.Note("member %q reads no topic that exists, and is left out", members[i].Name())
 		}
 		if members[i].Offline {
-			im.note("static member %q is offline, and is counted as if it ran", members[i].Name())
+			im.Note("static member %q is offline, and is counted as if it ran", members[i].Name())
 		}
 		patterns[members[i].Pattern] = true
 	}
 	for _, pattern := range slices.Sorted(maps.Keys(patterns)) {
 		if pattern != "" {
-			im.note("the pattern %q is replaced by the topics that it matches now", pattern)
+			im.Note("the pattern %q is replaced by the topics that it matches now", pattern)
 		}
 	}
 	members = slices.DeleteFunc(members, func(m live.Member) bool { return len(m.Topics) == 0 })

@@ -179,10 +179,10 @@ func TestShrinkingLogIsAnError(t *testing.T) {
 }
 
 func TestSamplingNamesBadFields(t *testing.T) {
-	for path, sampling := range map[string]live.Sampling{
+	for path, sampling := range map[string]planner.Sampling{
 		"load.window": {Window: "soon"}, "load.sample": {Sample: "1h"}, "load.peak": {Window: "24h", Peak: "1s"},
 	} {
-		_, err := sampling.Periods("load.")
+		_, err := live.NewPeriods(sampling, "load.")
 		if bad, _ := errors.AsType[planner.Invalid](err); len(bad) != 1 || bad[0].Path != path {
 			t.Errorf("%+v: got %v, want a fault at %s", sampling, err, path)
 		}

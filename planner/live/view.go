@@ -130,6 +130,21 @@ func comparePartitions(a, b planner.Partition) int {
 	return cmp.Or(cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Number, b.Number))
 }
 
+// Caveat says why the members and their partitions are not the whole truth, or returns "".
+func (g *Group) Caveat() string {
+	switch {
+	case g.Kind == Absent:
+		return "the broker has no such group"
+	case g.Kind != Classic && g.Kind != Consumer && g.Kind != OffsetsOnly && g.Kind != FlinkJob:
+		return fmt.Sprintf("this is not a consumer group: its kind is %s", g.Kind)
+	case g.Rebalancing:
+		return fmt.Sprintf("the group is rebalancing (%s), so owners may be missing or about to change", g.State)
+	case g.Kind == OffsetsOnly:
+		return "owners cannot be seen: the group commits offsets without joining, as Flink and assign() do"
+	}
+	return ""
+}
+
 // Attribute fills in each partition's owner and each member's lag. Call it again after changing the members.
 func (v *View) Attribute() {
 	v.Consumers = make([]MemberLag, len(v.Members))

@@ -1,0 +1,107 @@
+package service
+
+import (
+	"context"
+	"fmt"
+
+	"planner/internal/admission"
+	"planner/planner"
+	"planner/planner/adopt"
+	"planner/planner/live"
+	"planner/planner/words"
+	"planner/storage"
+)
+
+// Import turns a running group into a scenario, and stores the configs that are missing.
+// A service with no store can answer a dry run.
+func (s *Service) Import(ctx context.Context, key storage.Key, request adopt.ImportRequest) (*adopt.Imported, error) {
+	if err := request.Validate(); err != nil {
+		return nil, err
+	}
+	periods, err := live.NewPeriods(request.Sampling, "")
+	if err != nil {
+		return nil, err
+	}
+	view, load, err := s.measureGroup(ctx, key, periods)
+	if err != nil {
+		return nil, err
+	}
+	if err := admission.Scenario(ctx, &planner.Scenario{Topics: load.Topics}, 1); err != nil {
+		return nil, err
+	}
+	imported, err := adopt.Group(ctx, view, load, request)
+	if err != nil || request.DryRun {
+		return imported, err
+	}
+	return imported, s.store.LockCluster(ctx, key.Cluster, func(q storage.Queries) error {
+		if err := storeImportedTopics(ctx, q, key.Cluster, imported, request.Replace); err != nil {
+			return err
+		}
+		return storeImportedGroup(ctx, q, key, imported, request.Replace)
+	})
+}
+
+// measureGroup reads a group that can be imported, and the load on its topics.
+func (s *Service) measureGroup(ctx context.Context, key storage.Key, periods live.Periods) (*live.View, *live.Load, error) {
+	broker, err := s.broker(key.Cluster)
+	if err != nil {
+		return nil, nil, err
+	}
+	reading := broker.Views(ctx, []string{key.Name})[key.Name]
+	if reading.Err != nil {
+		return nil, nil, unreadable(reading.Err)
+	}
+	view := reading.View
+	if view.Kind == live.Absent {
+		return nil, nil, fmt.Errorf("%w: the broker has no group %q", storage.ErrNotFound, key.Name)
+	}
+	if refusal := adopt.Refusal(view); refusal != "" {
+		return nil, nil, fmt.Errorf("%w: group %q cannot be imported now: %s", ErrConflict, key.Name, refusal)
+	}
+	topics, err := broker.Topics(ctx, view.Reads)
+	if err != nil {
+		return nil, nil, unreadable(err)
+	}
+	if len(topics) == 0 {
+		return nil, nil, fmt.Errorf("%w: none of the topics of group %q exists", ErrConflict, key.Name)
+	}
+	load, err := broker.Measure(ctx, topics, periods)
+	return view, load, unreadable(err)
+}
+
+func storeImportedTopics(ctx context.Context, q storage.Queries, cluster string, im *adopt.Imported, replace bool) error {
+	var kept []string
+	for _, topic := range im.Scenario.Topics {
+		wrote, err := putLoad(ctx, q, cluster, topic, replace)
+		if err != nil {
+			return err
+		}
+		if wrote {
+			im.StoredTopics = append(im.StoredTopics, topic.Name)
+		} else {
+			kept = append(kept, topic.Name)
+		}
+	}
+	if len(kept) > 0 {
+		im.Note("the stored load of %s is left as it is: give replace to overwrite it", words.List(kept, 10))
+	}
+	return nil
+}
+
+func storeImportedGroup(ctx context.Context, q storage.Queries, key storage.Key, im *adopt.Imported, replace bool) error {
+	group := im.Scenario.Group
+	if len(group.Consumers) == 0 && group.Parallelism == nil {
+		return nil
+	}
+	absent, err := checkRevision(ctx, q.Groups(), key, Precondition{})
+	if err != nil {
+		return err
+	}
+	if !absent && !replace {
+		im.Note("the group's stored config is left as it is: give replace to overwrite it")
+		return nil
+	}
+	im.StoredGroup = true
+	_, err = q.Groups().Put(ctx, key, group)
+	return err
+}
