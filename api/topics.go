@@ -32,9 +32,11 @@ func (s *server) getTopic(w http.ResponseWriter, r *http.Request) error {
 }
 
 // @Summary Store a topic's config
-// @Description An identical config keeps its revision.
+// @Description An identical config keeps its revision. Routes are stored with their partitions filled in.
+// @Description An edit that would send keys to other partitions gets 409, with the share affected.
 // @Tags configs
 // @Param config body planner.Topic true "The name may be left out"
+// @Param confirm_remap query bool false "Go ahead although keys change partition"
 // @Param If-Match header string false "The ETag that was read; a stale one gets 412"
 // @Success 200,201 {object} planner.TopicConfig
 // @Router /v1/clusters/{cluster}/topics/{topic} [put]
@@ -43,11 +45,16 @@ func (s *server) putTopic(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	q := newQuery(r)
+	confirmRemap := q.flag("confirm_remap")
+	if err := q.err(); err != nil {
+		return err
+	}
 	var body planner.TopicConfig
 	if err := decode(r, &body); err != nil {
 		return err
 	}
-	topic, created, err := s.service.PutTopic(r.Context(), key, body.Topic, precondition(r))
+	topic, created, err := s.service.PutTopic(r.Context(), key, body.Topic, precondition(r), confirmRemap)
 	if err != nil {
 		return err
 	}

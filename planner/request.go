@@ -14,4 +14,6 @@ type PlanRequest struct {
 type RollbackRequest struct {
 	// Why, for whoever reviews it.
 	Note string `json:"note,omitempty"`
+	// Go ahead even where restoring a topic's routes sends keys to other partitions.
+	ConfirmRemap bool `json:"confirm_remap,omitempty" yaml:"confirm_remap"`
 }

@@ -61,7 +61,7 @@ func (b *Balancer) OnNewClient(client *kgo.Client) {
 	if b.id == "" && b.instanceID == "" {
 		b.service.Logger.Warn("planner: with neither an id nor an instance id, no plan can name this member", "group", group)
 	}
-	path := "/groups/" + url.PathEscape(group) + "/plans/approved/export?format=follower"
+	path := "/groups/" + url.PathEscape(group) + "/plans/approved/follow"
 	b.plans = newDocument(b.service, path, func(body []byte) (*plan, error) { return parsePlan(body, group) })
 
 	// The leader acts on a plan one poll after it first sees it. By then every member holds it.

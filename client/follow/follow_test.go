@@ -105,7 +105,7 @@ func planBody(version int, owners string) string {
 }
 
 func TestBalancerFollowsEachPlanAndKeepsTheLast(t *testing.T) {
-	s := newStage(t, "/v1/clusters/default/groups/dc-1%2Fg/plans/approved/export?format=follower", planBody(1, "0, 0, 0, 1"))
+	s := newStage(t, "/v1/clusters/default/groups/dc-1%2Fg/plans/approved/follow", planBody(1, "0, 0, 0, 1"))
 	var mu sync.Mutex
 	owners := []byte("----")
 	join := func(id string, options ...kgo.Opt) *kgo.Client {

@@ -11,7 +11,12 @@ import (
 
 type applyCommand struct {
 	File string `short:"f" required:"" help:"A scenario, or only its topics, or only its group; - is standard input."`
+	remapFlags
 	serverFlags
+}
+
+type remapFlags struct {
+	ConfirmRemap bool `help:"Go ahead although a change of routes sends keys to other partitions, which breaks their order."`
 }
 
 func (c *applyCommand) Run(ctx context.Context, t *terminal) error {
@@ -24,8 +29,12 @@ func (c *applyCommand) Run(ctx context.Context, t *terminal) error {
 		return fmt.Errorf("%s: %w", c.File, err)
 	}
 	service := c.client()
+	putTopic := service.PutTopic
+	if c.ConfirmRemap {
+		putTopic = service.RemapTopic
+	}
 	for _, topic := range scenario.Topics {
-		stored, err := service.PutTopic(ctx, topic)
+		stored, err := putTopic(ctx, topic)
 		if err != nil {
 			return fmt.Errorf("topic %s: %w", topic.Name, err)
 		}

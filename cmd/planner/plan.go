@@ -83,11 +83,12 @@ func (c *rejectCommand) Run(ctx context.Context, t *terminal) error {
 
 type rollbackCommand struct {
 	planArguments
+	remapFlags
 	Note string `help:"Why, for whoever reviews the plan."`
 }
 
 func (c *rollbackCommand) Run(ctx context.Context, t *terminal) error {
-	plan, created, err := c.client().Rollback(ctx, c.Group, c.Version, planner.RollbackRequest{Note: c.Note})
+	plan, created, err := c.client().Rollback(ctx, c.Group, c.Version, planner.RollbackRequest{Note: c.Note, ConfirmRemap: c.ConfirmRemap})
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ func (s *Service) Rollback(ctx context.Context, key storage.Key, version storage
 	}
 	var entry *storage.PlanEntry
 	err = s.store.LockCluster(ctx, key.Cluster, func(q storage.Queries) error {
-		if err := restoreConfigs(ctx, q, key, &old.Configs); err != nil {
+		if err := restoreConfigs(ctx, q, key, &old.Configs, request.ConfirmRemap); err != nil {
 			return err
 		}
 		// A topic that was first stored later keeps its config, since other groups may rely on it.
@@ -68,9 +68,9 @@ func (s *Service) redraft(ctx context.Context, key storage.Key, old *planner.Pla
 	return d, nil
 }
 
-func restoreConfigs(ctx context.Context, q storage.Queries, key storage.Key, configs *planner.Configs) error {
+func restoreConfigs(ctx context.Context, q storage.Queries, key storage.Key, configs *planner.Configs, confirmRemap bool) error {
 	for _, topic := range configs.Topics {
-		if _, err := q.Topics().Put(ctx, storage.Key{Cluster: key.Cluster, Name: topic.Name}, topic.Topic); err != nil {
+		if _, err := replaceTopic(ctx, q, key.Cluster, topic.Topic, confirmRemap); err != nil {
 			return err
 		}
 	}

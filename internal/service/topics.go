@@ -2,8 +2,10 @@ package service
 
 import (
 	"context"
+	"fmt"
 
 	"planner/planner"
+	"planner/planner/routing"
 	"planner/storage"
 )
 
@@ -17,8 +19,11 @@ func (s *Service) Topics(ctx context.Context, cluster string, p storage.Paging) 
 	return s.store.Topics().List(ctx, cluster, p)
 }
 
-// PutTopic stores a topic's config, and reports whether it is new.
-func (s *Service) PutTopic(ctx context.Context, key storage.Key, topic planner.Topic, p Precondition) (stored *planner.TopicConfig, created bool, err error) {
+// PutTopic stores a topic's config with its routes' mapping filled in, and reports whether it is new.
+// An edit of routes that sends keys to other partitions is a conflict, unless confirmRemap is set.
+func (s *Service) PutTopic(
+	ctx context.Context, key storage.Key, topic planner.Topic, p Precondition, confirmRemap bool,
+) (stored *planner.TopicConfig, created bool, err error) {
 	if err := nameFrom(key, &topic.Name); err != nil {
 		return nil, false, err
 	}
@@ -29,10 +34,33 @@ func (s *Service) PutTopic(ctx context.Context, key storage.Key, topic planner.T
 		if created, err = checkRevision(ctx, q.Topics(), key, p); err != nil {
 			return err
 		}
-		stored, err = q.Topics().Put(ctx, key, topic)
+		stored, err = replaceTopic(ctx, q, key.Cluster, topic, confirmRemap)
 		return err
 	})
 	return stored, created, err
+}
+
+// replaceTopic is the one way in which a topic is written. It needs the cluster's lock.
+func replaceTopic(
+	ctx context.Context, q storage.Queries, cluster string, topic planner.Topic, confirmRemap bool,
+) (*planner.TopicConfig, error) {
+	key := storage.Key{Cluster: cluster, Name: topic.Name}
+	stored, err := optional(q.Topics().Get(ctx, key))
+	if err != nil {
+		return nil, err
+	}
+	var old *planner.Topic
+	if stored != nil {
+		old = &stored.Topic
+	}
+	topic.Routes = routing.Evolve(old, &topic)
+	// Without routes, producers go by the broker's count, and the config moves no key.
+	if old != nil && len(old.Routes)+len(topic.Routes) > 0 && !confirmRemap {
+		if remaps := routing.RemapFindings([]planner.Topic{*old}, []planner.Topic{topic}); len(remaps) > 0 {
+			return nil, fmt.Errorf("%w: %s; to go ahead, repeat this with confirm_remap=true (--confirm-remap)", ErrConflict, remaps[0].Message)
+		}
+	}
+	return q.Topics().Put(ctx, key, topic)
 }
 
 // DeleteTopic deletes a topic's config. The plans that were made from it stay.

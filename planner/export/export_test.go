@@ -32,8 +32,7 @@ func plan(t *testing.T) *planner.Plan {
 }
 
 func TestForFollowers(t *testing.T) {
-	p := plan(t)
-	exported, err := export.ForFollowers("g", p.Version, &p.Inputs, &p.Result)
+	exported, err := export.ForFollowers("g", plan(t))
 	if err != nil {
 		t.Fatal(err)
 	}

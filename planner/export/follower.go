@@ -44,12 +44,12 @@ type FollowerTopic struct {
 }
 
 // ForFollowers returns the followers' form of a plan.
-func ForFollowers(group string, version int, inputs *planner.Scenario, result *planner.Result) (*FollowerPlan, error) {
-	m, err := planner.Compile(inputs)
+func ForFollowers(group string, stored *planner.Plan) (*FollowerPlan, error) {
+	m, err := planner.Compile(&stored.Inputs)
 	if err != nil {
-		return nil, fmt.Errorf("inputs of plan %d: %w", version, err)
+		return nil, fmt.Errorf("inputs of plan %d: %w", stored.Version, err)
 	}
-	plan := &FollowerPlan{Group: group, Version: version}
+	plan := &FollowerPlan{Group: group, Version: stored.Version}
 	for _, member := range m.Members {
 		consumer := FollowerConsumer{ID: member.ID, Weight: member.Weight, Routes: member.Entry.Routes}
 		if member.Entry.Replicas != nil {
@@ -57,7 +57,7 @@ func ForFollowers(group string, version int, inputs *planner.Scenario, result *p
 		}
 		plan.Consumers = append(plan.Consumers, consumer)
 	}
-	owners, loads := m.Project(result.Assignment()), relativeLoads(m)
+	owners, loads := m.Project(stored.Assignment()), relativeLoads(m)
 	for t, topic := range m.Topics {
 		lo, hi := m.Layout.Span(t)
 		planned := FollowerTopic{Name: topic.Name, Loads: loads[lo:hi], Routes: topic.RouteMapping()}

@@ -40,3 +40,13 @@ func Run(ctx context.Context, request *KeyRequest) (*KeyReport, error) {
 	}
 	return Place(ctx, &scenario.Topics[at], group, &request.KeySample)
 }
+
+// KeyQuestion is a sample of keys for a topic that the service knows.
+type KeyQuestion struct {
+	KeySample `yaml:",inline"`
+
+	// The group whose consumers are to be named.
+	Group string `json:"group,omitempty"`
+	// Whose owners count: live, or a plan's version, latest or approved. The default is approved.
+	Owners string `json:"owners,omitempty"`
+}

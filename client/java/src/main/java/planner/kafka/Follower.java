@@ -45,7 +45,7 @@ final class Follower {
         if (id.isEmpty() && instanceId.isEmpty() && !group.isEmpty()) {
             LOG.warn("With neither planner.id nor group.instance.id, no plan can name this member of {}", group);
         }
-        String path = "/groups/" + Service.segment(group) + "/plans/approved/export?format=follower";
+        String path = "/groups/" + Service.segment(group) + "/plans/approved/follow";
         plans = new Document<>(service, path, body -> Plan.parse(body, group));
     }
 

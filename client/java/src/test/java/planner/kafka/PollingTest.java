@@ -87,7 +87,7 @@ class PollingTest {
 
     @Test
     void assignorKeepsTheLastPlanAndItsThreadEndsWithIt() throws Exception {
-        uri = "/v1/clusters/default/groups/dc%201%2Fg/plans/approved/export?format=follower";
+        uri = "/v1/clusters/default/groups/dc%201%2Fg/plans/approved/follow";
         configs.put("group.id", "dc 1/g");
         PlanAssignor assignor = new PlanAssignor();
         assignor.configure(configs);
