@@ -28,6 +28,7 @@ var (
 )
 
 func TestFlink(t *testing.T) {
+	t.Parallel()
 	for _, r := range []release{flink2, flink1} {
 		t.Run(r.flink, func(t *testing.T) {
 			s := &suite{cluster: startCluster(t, r)}

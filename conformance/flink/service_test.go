@@ -63,6 +63,7 @@ func (s service) viewWithLag() (view live.View) {
 
 // Flink refreshes its metrics at its default pace here, so the reader has to wait as it would in production.
 func TestServiceFollowsAJob(t *testing.T) {
+	t.Parallel()
 	j := startCluster(t, flink2, "metrics.fetcher.update-interval=10000").newJob(t, planner.KafkaSource, map[string]int{"bills.v1": 12})
 	j.name = groupName
 	config := filepath.Join(t.TempDir(), "planner.yaml")
