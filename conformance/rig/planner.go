@@ -110,3 +110,6 @@ func (p *Planner) Run(stdin string, args ...string) (output string, code int) {
 	}
 	return string(text), cmd.ProcessState.ExitCode()
 }
+
+// PID is the id of the service's process.
+func (p *Planner) PID() int { return p.cmd.Process.Pid }
