@@ -15,18 +15,26 @@ import (
 
 // readBody reads a request's body. A large one first needs a place among the heavy requests.
 func readBody(r *http.Request) ([]byte, error) {
-	if r.ContentLength > document.MaxJSONBytes {
+	// A caller that is still sending sees a reset connection, and not the refusal, unless its body is taken.
+	refuse := func(err error) ([]byte, error) {
+		_, _ = io.CopyN(io.Discard, r.Body, 2*document.MaxJSONBytes) // the refusal stands however this ends
+		return nil, err
+	}
+	if r.ContentLength > 2*document.MaxJSONBytes {
 		return nil, errTooLarge
+	}
+	if r.ContentLength > document.MaxJSONBytes {
+		return refuse(errTooLarge)
 	}
 	var body bytes.Buffer
 	_, err := io.CopyN(&body, r.Body, admission.HeavyBytes+1)
 	if err == nil {
 		if err := admission.Heavy(r.Context()); err != nil {
-			return nil, err
+			return refuse(err)
 		}
 		body.Grow(int(max(r.ContentLength, 0)))
 		if _, err = io.CopyN(&body, r.Body, int64(document.MaxJSONBytes+1-body.Len())); err == nil {
-			return nil, errTooLarge
+			return refuse(errTooLarge)
 		}
 	}
 	if !errors.Is(err, io.EOF) {

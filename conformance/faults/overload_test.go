@@ -36,7 +36,6 @@ func TestABurstOfTheLargestScenariosTakesBoundedMemory(t *testing.T) {
 		requests.Go(func() {
 			defer ended.Add(1)
 			r, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, service.URL+"/v1/simulate", strings.NewReader(body))
-			r.Header.Set("Expect", "100-continue") // as curl sends with a large body
 			answer, err := http.DefaultClient.Do(r)
 			if err != nil {
 				t.Error(err)
@@ -105,7 +104,7 @@ func TestInputPastALimitIsRefusedInLittleMemory(t *testing.T) {
 		"parallelism":  {"GET /v1/simulate?topic=t:1&parallelism=2000000000", ""},
 		"previous":     {"POST /v1/simulate", `{` + small + `,"previous":{"c-0":{"t":[2000000000]}}}`},
 		"events":       {"POST /v1/simulate", `{` + small + `,"events":[` + strings.Repeat(`{"restart":"c-0"},`, 50_000) + `{"restart":"c-0"}]}`},
-		"growth":       {"POST /v1/simulate", `{` + small + `,"events":[{"grow":{"t":2000000000}}]}`},
+		"growth":       {"POST /v1/simulate", `{` + small + `,"events":[{"grow":{"topic":"t","partitions":2000000000}}]}`},
 		"sweep":        {"POST /v1/capacity", `{` + small + `,"sizing":{"consumer_capacity":1,"max_consumers":2000000000}}`},
 		"objects":      {"POST /v1/simulate", `{"consumers":[` + strings.Repeat("{},", 2_000_000) + "{}]}"},
 		"JSON nesting": {"POST /v1/simulate", `{"previous":` + strings.Repeat("[", 1_000_000)},
