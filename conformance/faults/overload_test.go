@@ -104,7 +104,7 @@ func TestInputPastALimitIsRefusedInLittleMemory(t *testing.T) {
 		"parallelism":  {"GET /v1/simulate?topic=t:1&parallelism=2000000000", ""},
 		"previous":     {"POST /v1/simulate", `{` + small + `,"previous":{"c-0":{"t":[2000000000]}}}`},
 		"events":       {"POST /v1/simulate", `{` + small + `,"events":[` + strings.Repeat(`{"restart":"c-0"},`, 50_000) + `{"restart":"c-0"}]}`},
-		"growth":       {"POST /v1/simulate", `{` + small + `,"events":[{"grow":{"topic":"t","partitions":2000000000}}]}`},
+		"growth":       {"POST /v1/simulate", `{` + small + `,"events":[{"grow":{"name":"t","partitions":2000000000}}]}`},
 		"sweep":        {"POST /v1/capacity", `{` + small + `,"sizing":{"consumer_capacity":1,"max_consumers":2000000000}}`},
 		"objects":      {"POST /v1/simulate", `{"consumers":[` + strings.Repeat("{},", 2_000_000) + "{}]}"},
 		"JSON nesting": {"POST /v1/simulate", `{"previous":` + strings.Repeat("[", 1_000_000)},
