@@ -1,6 +1,9 @@
 package optimise
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // closeEnough is the relative gap to the bound at which a search stops.
 const closeEnough = 2e-5
@@ -10,7 +13,9 @@ type balancer struct {
 	*plan
 	*effort
 	// lowest is the peak that is not worth going below. In a fresh plan it is a proved bound.
-	lowest   float64
+	lowest float64
+	// packed says that lowest was proved by a packer.
+	packed   bool
 	maxMoves int
 	// hosts has the level that each member with a hot item may reach without counting towards the peak. It may be nil.
 	hosts []float64
@@ -38,6 +43,7 @@ func (b *balancer) improve(steps int) {
 	if b.lower(steps) {
 		x.levelOut(nil, b.isSettled)
 	}
+	b.narrow(int(float64(steps) * T[6]))
 	if hot := b.hotMembers(); len(hot) > 0 && b.settled == nil && steps > 0 {
 		b.improveOthers(hot, steps)
 	}
@@ -100,10 +106,27 @@ func (b *balancer) repack(steps int) {
 	if p == nil {
 		return
 	}
-	for b.peak() > b.lowest && p.pack(b.capsAt(below(b.peak())), limit) {
-		b.adopt(p.owner)
+	for b.peak() > b.lowest {
+		switch p.pack(b.capsAt(below(b.peak())), limit) {
+		case fits:
+			b.adopt(p.owner)
+		case cannotFit:
+			b.lowest, b.packed = b.peak(), true
+		case undecided:
+			return
+		}
 	}
-	if b.within(limit) {
-		b.lowest = b.peak()
+}
+
+// narrow raises a bound that is still far below the peak. The lower a level, the easier it is to rule out.
+func (b *balancer) narrow(steps int) {
+	var p *packer
+	for gap := 1.0 / 512; b.peak()*(1-gap) > b.lowest && !b.isSettled(); gap *= 4 {
+		if p = cmp.Or(p, b.newPacker(b.effort)); p == nil {
+			return
+		}
+		if level := b.peak() * (1 - gap); p.pack(b.capsAt(level), b.steps+steps) == cannotFit {
+			b.lowest, b.packed = level, true
+		}
 	}
 }

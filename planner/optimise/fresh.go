@@ -102,9 +102,10 @@ func (b *balancer) provedImbalance(m *planner.Model) float64 {
 	proof := &balancer{effort: b.effort, maxMoves: anyMoves, lowest: fine.bound(b.ranking(), b.byLevel())}
 	if b.exactSizes && b.sizesAreEqual() {
 		proof.lowest = fine.evenFlow(b.ctx, fine.poolCounts()).peak() * float64(b.size[b.order[0]])
-	} else if len(b.load) <= maxPacked && b.lowest >= b.peak() {
+	} else if b.packed || b.lowest >= b.peak() && len(b.order) <= maxPacked {
 		proof.plan = fine.planOf(b.owner)
-		proof.exhaust(b.freshSteps())
+		proof.exhaust(b.freshSteps() / 4)
+		proof.narrow(b.freshSteps() / 4)
 	}
 	return max(1, proof.lowest/total*sum(fine.weight)*margin)
 }

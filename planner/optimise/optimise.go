@@ -102,8 +102,16 @@ func (p *problem) replanLoads(m *planner.Model, fresh *balancer) (*plan, []plann
 	}
 	g := newGoal(fresh.plan, tolerance)
 	r := p.newReplanner(fresh.effort, g)
-	best := r.cheapest()
-	if needed := best.spent.moves; needed > maxMoves(m) {
+	var best result
+	needed := 0
+	if m.Scenario.MaxMoves != nil {
+		needed = p.newTree(r.effort, p.limitsFor(g.peak(), nil, anyMoves)).leastMoves()
+	}
+	if needed <= maxMoves(m) {
+		best = r.cheapest()
+		needed = best.spent.moves
+	}
+	if needed > maxMoves(m) {
 		pl := r.complete(r.bestWithin(maxMoves(m)), len(m.Topics))
 		return pl, p.shortfall(m, pl.peak(), g.peak(), needed)
 	}
@@ -130,12 +138,12 @@ func (p *problem) shortfall(m *planner.Model, peak, wanted float64, needed int) 
 	f := planner.Finding{
 		Code: "max-moves-binds", Severity: planner.Info, Subject: "max_moves",
 		Message: fmt.Sprintf("max_moves (%d) is too few to give every consumer about its share", maxMoves(m)),
-		Fix:     fmt.Sprintf("raise max_moves to %d", needed),
+		Fix:     fmt.Sprintf("raise max_moves to %d or more", needed),
 		Numbers: map[string]float64{"max_moves": float64(maxMoves(m)), "moves_needed": float64(needed)},
 	}
 	if peak > wanted {
 		f.Severity, f.Numbers["reachable_imbalance"] = planner.Warning, goal
-		f.Message = fmt.Sprintf("max_moves (%d) holds the imbalance at %.5g; with %d it would be at most %.5g", maxMoves(m), got, needed, goal)
+		f.Message = fmt.Sprintf("max_moves (%d) holds the imbalance at %.5g; without it, it would be at most %.5g", maxMoves(m), got, goal)
 	}
 	return []planner.Finding{f}
 }

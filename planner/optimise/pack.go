@@ -14,29 +14,34 @@ const maxPacked = 64
 type packer struct {
 	*problem
 	*effort
-	items []int32  // those with a choice, largest first; sets of items are bits of places in this list
-	sizes []int64  // by place
-	takes []uint64 // the items that each member may own
-	like  []uint64 // by place, the items in the same pool
-	twins []uint64 // for each member, the earlier ones that are like it in every way
-	fixed []int64
-	rooms []int64
-	owner []int32
+	items   []int32  // those with a choice, largest first; sets of items are bits of places in this list
+	partial bool     // whether smaller items are left out
+	sizes   []int64  // by place
+	takes   []uint64 // the items that each member may own
+	like    []uint64 // by place, the items in the same pool
+	twins   []uint64 // for each member, the earlier ones that are like it in every way
+	fixed   []int64
+	rooms   []int64
+	owner   []int32
 	// failed has the sets of items and members that are known not to fit. That stays true as caps fall.
 	failed map[[2]uint64]bool
 	limit  int
 }
 
-// newPacker returns nil for a problem that is too large.
+// newPacker returns nil where there are too many members. Of too many items, it takes the largest.
 func (pl *plan) newPacker(e *effort) *packer {
+	if len(pl.load) > maxPacked {
+		return nil
+	}
 	p := &packer{problem: pl.problem, effort: e, failed: map[[2]uint64]bool{}}
 	for _, i := range pl.order {
-		if len(pl.choices(i)) > 1 {
-			p.items = append(p.items, i)
+		if len(pl.choices(i)) < 2 {
+			continue
 		}
-		if len(p.items) > maxPacked || len(pl.load) > maxPacked {
-			return nil
+		if p.partial = len(p.items) == maxPacked; p.partial {
+			break
 		}
+		p.items = append(p.items, i)
 	}
 	p.owner, p.fixed = slices.Clone(pl.owner), pl.pinnedLoads()
 	slices.SortFunc(p.items, pl.largerFirst)
@@ -62,15 +67,44 @@ func setOf(n int, has func(int) bool) (set uint64) {
 	return set
 }
 
-// pack looks for owners that keep within the caps, until the step limit. Caps must not rise from one call to the next.
-func (p *packer) pack(caps []int64, limit int) bool {
-	p.rooms, p.limit = caps, limit
+// verdict is what a packer found out.
+type verdict int
+
+const (
+	undecided verdict = iota
+	fits              // the packer's owners keep within the caps
+	cannotFit
+)
+
+// pack tries the caps until the step limit. They must not rise from one call to the next.
+// The largest items alone are tried first: where they cannot fit, that is far quicker to prove without the rest.
+func (p *packer) pack(caps []int64, limit int) verdict {
+	p.rooms = caps
 	for c := range caps {
 		if p.rooms[c] -= p.fixed[c]; p.rooms[c] < 0 {
-			return false
+			return cannotFit
 		}
 	}
-	return p.place(1<<len(p.items)-1, 1<<len(caps)-1, sum(p.rooms)-sum(p.sizes))
+	try := func(n, limit int) verdict {
+		p.limit = limit
+		switch {
+		case p.place(1<<n-1, 1<<len(caps)-1, sum(p.rooms)-sum(p.sizes[:n])):
+			return fits
+		case p.within(limit):
+			return cannotFit
+		}
+		return undecided
+	}
+	share := p.steps + (limit-p.steps)/2
+	for n := len(caps); n < len(p.items) && p.within(share); n += 1 + n/8 {
+		if try(n, share) == cannotFit {
+			return cannotFit
+		}
+	}
+	if p.partial {
+		return undecided
+	}
+	return try(len(p.items), limit)
 }
 
 // place fits a set of items into a set of members, whose rooms exceed them by spare.

@@ -127,7 +127,7 @@ func (pl *plan) rename() {
 func (r *replanner) cheapen(pl *plan, l *limits) {
 	l.moves = pl.spent.moves
 	t := pl.newTree(r.effort, l)
-	least, s := t.spent.plus(t.owed).moves, newSearch(pl, r.effort)
+	least, s := t.leastMoves(), newSearch(pl, r.effort)
 	descend := func(steps int) {
 		best, fewer := slices.Clone(pl.owner), *l
 		for limit := r.steps + steps; pl.spent.moves > least; {
@@ -180,8 +180,7 @@ func (r *replanner) buy(b *balancer) {
 	t := b.newTree(r.effort, b.limitsAt(b.lowest))
 	b.lowest = b.raise(b.lowest, func(level float64) bool {
 		t.limits = b.limitsAt(level)
-		t.countOwed()
-		return t.spent.moves+t.owed.moves <= b.maxMoves
+		return t.leastMoves() <= b.maxMoves
 	})
 	start := slices.Clone(home.owner)
 	for low, high, level := b.lowest, b.peak(), b.lowest; high > low*1.001 && r.within(anySteps); level = (low + high) / 2 {

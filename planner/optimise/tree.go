@@ -19,9 +19,11 @@ type tree struct {
 	// waiting has the sizes of each member's own items that are yet to be placed, largest first, and pending their sum.
 	waiting [][]int64
 	pending []int64
-	// spent is the price so far. With owed, the least that the members over their caps must still pay, it bounds the price.
-	spent, owed price
-	best        price
+	// debt has the fewest moves that each member must still make to get under its cap, and owed their sum.
+	debt []int
+	owed int
+	// spent is the price so far, and best the price to beat.
+	spent, best price
 	// found is called with each plan that is cheaper than best. It may lower the caps or best.
 	found func()
 	limit int
@@ -31,7 +33,8 @@ func (p *problem) newTree(e *effort, l *limits) *tree {
 	members := len(p.weight)
 	t := &tree{
 		problem: p, effort: e, limits: l, owner: slices.Repeat([]int32{nobody}, len(p.size)), load: make([]int64, members),
-		waiting: make([][]int64, members), pending: make([]int64, members), best: price{moves: l.moves + 1, traffic: -p.total},
+		waiting: make([][]int64, members), pending: make([]int64, members), debt: make([]int, members),
+		best: price{moves: l.moves + 1, traffic: -p.total},
 	}
 	for _, i := range p.order {
 		if choices := p.choices(i); len(choices) == 1 {
@@ -48,28 +51,24 @@ func (p *problem) newTree(e *effort, l *limits) *tree {
 	for k, i := range slices.Backward(t.items) {
 		t.rest[k] = t.rest[k+1] + p.size[i]
 	}
-	t.countOwed()
 	return t
 }
 
-func (t *tree) countOwed() {
-	t.owed = price{}
+// leastMoves returns a number of moves that no plan within the limits goes below.
+func (t *tree) leastMoves() int {
 	for c := range t.load {
-		t.owed = t.owed.plus(t.owes(int32(c)))
+		t.reckon(int32(c))
 	}
+	return t.spent.moves + t.owed
 }
 
-// owes returns the least price of bringing member c under its cap: that of giving up its largest items.
-func (t *tree) owes(c int32) (least price) {
-	over := t.load[c] + t.pending[c] - t.caps[c]
-	for _, size := range t.waiting[c] {
-		if over <= 0 {
-			break
-		}
-		least.moves++
-		over -= size
+// reckon sets member c's debt: the number of its largest items that it takes to cover its excess.
+func (t *tree) reckon(c int32) {
+	over, debt := t.load[c]+t.pending[c]-t.caps[c], 0
+	for ; over > 0 && debt < len(t.waiting[c]); debt++ {
+		over -= t.waiting[c][debt]
 	}
-	return least
+	t.owed, t.debt[c] = t.owed+debt-t.debt[c], debt
 }
 
 // run searches for so many steps, and reports whether it saw every plan.
@@ -78,12 +77,13 @@ func (t *tree) run(steps int, found func()) bool {
 		return false
 	}
 	t.found, t.limit = found, t.steps+steps
+	t.leastMoves()
 	t.place(0)
 	return t.within(t.limit)
 }
 
 func (t *tree) place(k int) {
-	if !t.spent.plus(t.owed).less(t.best) || !t.canHold(k) || !t.within(t.limit) {
+	if !t.spent.plus(price{moves: t.owed}).less(t.best) || !t.canHold(k) || !t.within(t.limit) {
 		return
 	}
 	if k == len(t.items) {
@@ -93,13 +93,15 @@ func (t *tree) place(k int) {
 	i := t.items[k]
 	home := t.anchor(i)
 	if home != nobody {
-		waiting, owed := t.waiting[home], t.owed
-		t.owed = t.owed.minus(t.owes(home))
+		waiting := t.waiting[home]
 		t.waiting[home], t.pending[home] = waiting[1:], t.pending[home]-t.size[i]
-		t.owed = t.owed.plus(t.owes(home))
-		defer func() { t.waiting[home], t.pending[home], t.owed = waiting, t.pending[home]+t.size[i], owed }()
+		t.reckon(home)
+		defer func() {
+			t.waiting[home], t.pending[home] = waiting, t.pending[home]+t.size[i]
+			t.reckon(home)
+		}()
 		t.try(k, home)
-		if t.spent.moves+t.owed.moves >= t.best.moves {
+		if !t.spent.plus(price{t.owed + 1, 0}).less(t.best) {
 			return
 		}
 	}
@@ -115,14 +117,13 @@ func (t *tree) try(k int, c int32) {
 	if t.steps += 2; t.load[c]+t.size[i] > t.caps[c] {
 		return
 	}
-	spent, owed := t.spent, t.owed
-	t.owed = t.owed.minus(t.owes(c))
-	t.owner[i], t.load[c] = c, t.load[c]+t.size[i]
-	t.spent, t.owed = spent.plus(t.priceAt(i, c)), t.owed.plus(t.owes(c))
+	spent := t.spent
+	t.owner[i], t.load[c], t.spent = c, t.load[c]+t.size[i], spent.plus(t.priceAt(i, c))
+	t.reckon(c)
 	t.steps += 6
 	t.place(k + 1)
-	t.load[c] -= t.size[i]
-	t.spent, t.owed = spent, owed
+	t.load[c], t.spent = t.load[c]-t.size[i], spent
+	t.reckon(c)
 }
 
 // canHold reports whether the room that is left could take items[k:], and whether they could fill the floors.
