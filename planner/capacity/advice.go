@@ -14,7 +14,7 @@ import (
 )
 
 // describeCurrent measures the group as the scenario has it.
-func (r *Report) describeCurrent(ctx context.Context, s *sweep, current *planner.Model) error {
+func (r *Forecast) describeCurrent(ctx context.Context, s *sweep, current *planner.Model) error {
 	if current == nil {
 		return nil
 	}
@@ -43,7 +43,7 @@ func (r *Report) describeCurrent(ctx context.Context, s *sweep, current *planner
 	}
 	for _, f := range check.Scenario(current, o, current.Score(o)) {
 		if f.Code == "idle-consumers" || f.Code == "empty-subtasks" || f.Code == "hash-collision" {
-			f.Message = "now " + f.Message
+			f.Message = "as it is, " + f.Message
 			r.Findings = append(r.Findings, f)
 		}
 	}
@@ -51,7 +51,7 @@ func (r *Report) describeCurrent(ctx context.Context, s *sweep, current *planner
 }
 
 // recommend words the answer, with what to beware of or what would help.
-func (r *Report) recommend(ctx context.Context, s *sweep, lo, hi, best int) error {
+func (r *Forecast) recommend(ctx context.Context, s *sweep, lo, hi, best int) error {
 	switch {
 	case !s.sized:
 		r.Recommended.Reason = "no parallelism was picked: that needs sizing.consumer_capacity, the messages/s of one subtask"
@@ -81,7 +81,7 @@ func (r *Report) recommend(ctx context.Context, s *sweep, lo, hi, best int) erro
 	return nil
 }
 
-func (r *Report) warnOfHigherCounts(recommended int) {
+func (r *Forecast) warnOfHigherCounts(recommended int) {
 	var worse []int
 	for _, p := range r.Curve {
 		if p.Consumers > recommended && p.Fits != nil && !*p.Fits {
@@ -96,7 +96,7 @@ func (r *Report) warnOfHigherCounts(recommended int) {
 }
 
 // warnOfHistory says what a sticky group needs once joins and leaves have mixed its partitions.
-func (r *Report) warnOfHistory(s *sweep, best, hi int) {
+func (r *Forecast) warnOfHistory(s *sweep, best, hi int) {
 	if !slices.Contains([]planner.Strategy{planner.Sticky, planner.CooperativeSticky, planner.Uniform}, r.Strategy) || !s.alike() {
 		return
 	}
@@ -118,7 +118,7 @@ func (r *Report) warnOfHistory(s *sweep, best, hi int) {
 }
 
 // explainMisfit names what is in the way when no count fits.
-func (r *Report) explainMisfit(ctx context.Context, s *sweep, lo, hi int) error {
+func (r *Forecast) explainMisfit(ctx context.Context, s *sweep, lo, hi int) error {
 	fastest := *s.template.Capacity
 	for _, c := range s.fixed {
 		fastest = max(fastest, *c.Capacity)
@@ -165,7 +165,7 @@ func (s *sweep) hotPartition(capacity float64) (planner.Finding, bool) {
 }
 
 // closestMiss describes the best count that was tried, where each partition would fit by itself.
-func (r *Report) closestMiss(ctx context.Context, s *sweep, lo, hi int) (planner.Finding, error) {
+func (r *Forecast) closestMiss(ctx context.Context, s *sweep, lo, hi int) (planner.Finding, error) {
 	closest := hi
 	peak := math.Inf(1)
 	for pods := lo; pods <= hi; pods++ {

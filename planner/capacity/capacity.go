@@ -21,11 +21,11 @@ import (
 var errNoCapacity = planner.Invalidf("sizing.consumer_capacity", "is required: the messages/s that one consumer can process")
 
 // Plan answers the question in a scenario's sizing. Bad input gives a [planner.Invalid].
-func Plan(ctx context.Context, s *planner.Scenario) (*Report, error) {
+func Plan(ctx context.Context, s *planner.Scenario) (*Forecast, error) {
 	var bad planner.Invalid
 	z := s.Sizing.WithDefaults()
 	z.Validate(&bad)
-	report := &Report{Strategy: s.ResolveStrategy(&bad), Sizing: z, LowersPeak: []int{}, Curve: []Point{}}
+	report := &Forecast{Strategy: s.ResolveStrategy(&bad), Sizing: z, LowersPeak: []int{}, Curve: []Point{}}
 	checkFlinkSizing(s, &bad)
 	wantsPartitions := cmp.Or(z.PartitionRate, z.PartitionBytes, z.PeakRate, z.PeakBytes) != nil
 	s, created := withNewTopics(s, wantsPartitions)
@@ -74,7 +74,7 @@ func withFaults(err error, more planner.Invalid) error {
 }
 
 // sizeConsumers fills in the recommendation, the curve and what follows from them.
-func (r *Report) sizeConsumers(ctx context.Context, f *fleet, current *planner.Model) (err error) {
+func (r *Forecast) sizeConsumers(ctx context.Context, f *fleet, current *planner.Model) (err error) {
 	z := &r.Sizing
 	if err := checkTraffic(f, z); err != nil {
 		return err
@@ -136,7 +136,7 @@ func checkTraffic(f *fleet, z *planner.Sizing) error {
 }
 
 // drawCurve fills in the curve. Left to itself, it shows the counts around the recommendation.
-func (r *Report) drawCurve(ctx context.Context, s *sweep, lo, hi, best int) error {
+func (r *Forecast) drawCurve(ctx context.Context, s *sweep, lo, hi, best int) error {
 	if r.Sizing.MaxConsumers == nil {
 		if s.flink() {
 			hi = max(lo, best, min(hi, s.base.Layout.Len()))
@@ -201,7 +201,7 @@ func finite(x float64) *float64 {
 	return &x
 }
 
-func (r *Report) add(severity planner.Severity, code, message, fix string) {
+func (r *Forecast) add(severity planner.Severity, code, message, fix string) {
 	r.Findings = append(r.Findings, planner.Finding{Code: code, Severity: severity, Message: message, Fix: fix})
 }
 

@@ -22,7 +22,7 @@ func scenario(t *testing.T, text string) *planner.Scenario {
 	return &s
 }
 
-func plan(t *testing.T, text string) *capacity.Report {
+func plan(t *testing.T, text string) *capacity.Forecast {
 	t.Helper()
 	r, err := capacity.Plan(t.Context(), scenario(t, text))
 	if err != nil {
@@ -35,14 +35,14 @@ func plan(t *testing.T, text string) *capacity.Report {
 }
 
 // recommended gives 0 for null.
-func recommended(r *capacity.Report) int {
+func recommended(r *capacity.Forecast) int {
 	if r.Recommended.Consumers == nil {
 		return 0
 	}
 	return *r.Recommended.Consumers
 }
 
-func finding(t *testing.T, r *capacity.Report, code string) planner.Finding {
+func finding(t *testing.T, r *capacity.Forecast, code string) planner.Finding {
 	t.Helper()
 	at := slices.IndexFunc(r.Findings, func(f planner.Finding) bool { return f.Code == code })
 	if at < 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"planner/planner"
+	"planner/planner/diff"
 )
 
 // fleet is a scenario's group at any number of pods. A pod is sizing.threads_per_pod copies of one consumer.
@@ -29,7 +30,9 @@ type fleet struct {
 // newFleet takes the consumers from current, which is nil where the scenario has none.
 func newFleet(s *planner.Scenario, z *planner.Sizing, current *planner.Model) (f *fleet, err error) {
 	f = &fleet{scenario: *s, threads: *z.ThreadsPerPod, template: planner.Consumer{ID: "consumer"}}
-	f.scenario.Events = nil
+	if f.scenario.Events = nil; !diff.HasHistory(s.ResolveStrategy(new(planner.Invalid))) {
+		f.scenario.Previous = nil
+	}
 	switch {
 	case z.Scale != "":
 		err = f.scaleEntry(z, current)
@@ -45,7 +48,7 @@ func newFleet(s *planner.Scenario, z *planner.Sizing, current *planner.Model) (f
 	if f.sized = f.template.Capacity != nil; !f.sized {
 		f.template.Capacity = new(1.0)
 	}
-	f.base, err = f.compile(f.members(1), s.Previous)
+	f.base, err = f.compile(f.members(1), f.scenario.Previous)
 	f.largest = f.base
 	return f, err
 }

@@ -36,7 +36,7 @@ func checkFlinkSizing(s *planner.Scenario, bad *planner.Invalid) {
 	}
 }
 
-func (r *Report) sizeFlink(s *sweep, best int) {
+func (r *Forecast) sizeFlink(s *sweep, best int) {
 	size := func(parallelism int) Parallelism {
 		x := s.known[parallelism]
 		if s.fresh() {

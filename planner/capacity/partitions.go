@@ -15,6 +15,9 @@ import (
 // partitionsPerConsumer leaves a group room to grow by half without new partitions.
 const partitionsPerConsumer = 1.5
 
+// NewTopic is the name of the topic in a question about partitions that names none.
+const NewTopic = "new-topic"
+
 // PartitionCount says how many partitions a topic needs.
 type PartitionCount struct {
 	Topic string `json:"topic"`
@@ -45,7 +48,7 @@ func withNewTopics(s *planner.Scenario, allowed bool) (*planner.Scenario, map[st
 	}
 	filled, created := *s, map[string]bool{}
 	if filled.Topics = slices.Clone(s.Topics); len(s.Topics) == 0 {
-		filled.Topics = []planner.Topic{{Name: "topic"}}
+		filled.Topics = []planner.Topic{{Name: NewTopic}}
 	}
 	for i := range filled.Topics {
 		if t := &filled.Topics[i]; t.Partitions == 0 {
@@ -55,7 +58,7 @@ func withNewTopics(s *planner.Scenario, allowed bool) (*planner.Scenario, map[st
 	return &filled, created
 }
 
-func (r *Report) sizePartitions(ctx context.Context, f *fleet, current *planner.Model, created map[string]bool) error {
+func (r *Forecast) sizePartitions(ctx context.Context, f *fleet, current *planner.Model, created map[string]bool) error {
 	z := &r.Sizing
 	var bad planner.Invalid
 	for t, topic := range f.base.Topics {
@@ -91,7 +94,7 @@ func (r *Report) sizePartitions(ctx context.Context, f *fleet, current *planner.
 }
 
 // readers is the number of consumers to plan topic t for: those that it has, or those that it needs if that is more.
-func (r *Report) readers(f *fleet, current *planner.Model, t int, peak float64) int {
+func (r *Forecast) readers(f *fleet, current *planner.Model, t int, peak float64) int {
 	consumers := 0
 	if current != nil {
 		if at, ok := current.Layout.Find(f.base.Layout.Topics[t]); ok {

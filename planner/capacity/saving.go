@@ -15,7 +15,7 @@ import (
 const closeCall, largeGroup = 1.005, 5000
 
 // compareWeighted finds the smallest count that fits under the weighted strategy. Flink cannot follow a plan.
-func (r *Report) compareWeighted(ctx context.Context, s *sweep, best int) error {
+func (r *Forecast) compareWeighted(ctx context.Context, s *sweep, best int) error {
 	if !s.sized || r.Strategy == planner.Weighted || s.flink() {
 		return nil
 	}

@@ -147,4 +147,3 @@ func TestTheSearchStopsAtTheWorkLimit(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
-

@@ -30,9 +30,9 @@ const never = "never"
 // Gate is one limit and how the change fared against it.
 type Gate struct {
 	// The field of the gates that set it.
-	Name    string `json:"name"`
-	Status  Status `json:"status"`
-	Message string `json:"message"`
+	Name    string    `json:"name"`
+	Status  Judgement `json:"status"`
+	Message string    `json:"message"`
 }
 
 // Validate checks the limits. Paths start at gates.
@@ -55,18 +55,22 @@ func (g Gates) Validate() error {
 }
 
 // judge fills in the gates and the verdict.
-func (r *Report) judge(g Gates, trafficUnread bool) {
+func (r *Assessment) judge(g Gates, base Baseline) {
 	missing, traffic := "", ""
 	switch {
-	case r.Before == nil:
+	case base.Unread != "":
 		missing = "the baseline could not be read"
 	case r.After == nil:
 		missing = "the proposed group cannot run"
-	case trafficUnread:
+	case base.TrafficUnread != "":
 		traffic = "traffic could not be measured"
 	}
 	if g.MaxMoves != nil {
-		r.gate("max_moves", missing, func() (bool, string) { return r.movesWithin(*g.MaxMoves) })
+		why := missing
+		if why == "" && r.Moves == nil {
+			why = "there are no owners to move from: give a baseline, or previous"
+		}
+		r.gate("max_moves", why, func() (bool, string) { return r.movesWithin(*g.MaxMoves) })
 	}
 	if g.MaxImbalance != nil {
 		r.gate("max_imbalance", cmp.Or(missing, traffic), func() (bool, string) {
@@ -83,20 +87,20 @@ func (r *Report) judge(g Gates, trafficUnread bool) {
 		})
 	}
 	if g.FailOn != never {
-		// Findings that were made fail, whatever else could not be read. Without a baseline, none is known to be new.
+		// Findings that were made fail, whatever else could not be read. Without the baseline, none is known to be new.
 		passes, message := r.findingsWithin(g)
 		why := cmp.Or(missing, traffic)
-		if !passes && r.Before != nil {
+		if !passes && base.Unread == "" {
 			why = ""
 		}
 		r.gate("fail_on", why, func() (bool, string) { return passes, message })
 	}
 
-	has := func(status Status) bool {
+	has := func(status Judgement) bool {
 		return slices.ContainsFunc(r.Gates, func(g Gate) bool { return g.Status == status })
 	}
 	switch {
-	case has(Fail), r.Before != nil && r.After == nil:
+	case has(Fail), r.After == nil && base.Unread == "":
 		r.Verdict = Fail
 	case has(Unknown), missing != "":
 		r.Verdict = Unknown
@@ -106,7 +110,7 @@ func (r *Report) judge(g Gates, trafficUnread bool) {
 }
 
 // gate runs a test, unless there is a reason why it cannot be run.
-func (r *Report) gate(name, unknown string, test func() (bool, string)) {
+func (r *Assessment) gate(name, unknown string, test func() (bool, string)) {
 	if unknown != "" {
 		r.Gates = append(r.Gates, Gate{name, Unknown, unknown})
 	} else if passes, message := test(); passes {
@@ -116,7 +120,7 @@ func (r *Report) gate(name, unknown string, test func() (bool, string)) {
 	}
 }
 
-func (r *Report) movesWithin(limit int) (bool, string) {
+func (r *Assessment) movesWithin(limit int) (bool, string) {
 	moves := words.Plural(r.Moves.Partitions, "move")
 	if r.Moves.AtLeast < r.Moves.Partitions {
 		moves = fmt.Sprintf("from %d to %s", r.Moves.AtLeast, moves)
@@ -124,7 +128,7 @@ func (r *Report) movesWithin(limit int) (bool, string) {
 	return r.Moves.Partitions <= limit, fmt.Sprintf("%s, and the limit is %d", moves, limit)
 }
 
-func (r *Report) within(name string, figure, limit float64, format func(float64) string) (bool, string) {
+func (r *Assessment) within(name string, figure, limit float64, format func(float64) string) (bool, string) {
 	verb := "is"
 	if r.After.Certainty != planner.Exact {
 		verb = "can reach"
@@ -136,7 +140,7 @@ func (r *Report) within(name string, figure, limit float64, format func(float64)
 	return passes, fmt.Sprintf("%s %s %s, and the limit is %s", name, verb, shown, format(limit))
 }
 
-func (r *Report) findingsWithin(g Gates) (bool, string) {
+func (r *Assessment) findingsWithin(g Gates) (bool, string) {
 	least := cmp.Or(planner.Severity(g.FailOn), planner.Error)
 	var codes []string
 	for _, f := range r.Findings {

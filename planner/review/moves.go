@@ -8,14 +8,15 @@ import (
 )
 
 // movement counts the moves as closely as the two sides allow. The model after has the owners before as previous.
+// Where the proposal brought those itself, before is nil.
 func movement(before, after *side) *Movement {
 	m, sum := after.model, &after.result.Summary
 	sample := sum.Moves
 	moves := &Movement{Partitions: sample, AtLeast: sample, Load: sum.MovedLoad}
 	switch {
-	case before.exact() && after.exact():
+	case (before == nil || before.exact()) && after.exact():
 		moves.Exact, moves.List = true, diff.Moves(m.Scenario.Previous, after.result.Assignment())
-	case sample == 0 && sameGroup(before, m):
+	case sample == 0 && before != nil && sameGroup(before, m):
 		moves.Exact = true
 	default:
 		moves.AtLeast, moves.Partitions = moveRange(before, after)
@@ -37,6 +38,9 @@ func movement(before, after *side) *Movement {
 // moveRange encloses the number of moves where some owners are open.
 func moveRange(before, after *side) (least, most int) {
 	m, sample := after.model, after.result.Summary.Moves
+	if before == nil {
+		return 0, m.Layout.Len()
+	}
 	named := func(s *side) bool { return s.exact() || len(s.result.Candidates) > 0 }
 	if named(before) && named(after) {
 		open := len(before.result.Candidates) + len(after.result.Candidates)

@@ -16,7 +16,7 @@ import (
 	"planner/planner/routing"
 )
 
-// Baseline is what a proposal is held against.
+// Baseline is what a proposal is held against. With the zero value it stands alone, and starts from its own previous.
 type Baseline struct {
 	// Name says what it is, such as "approved plan 3".
 	Name string
@@ -31,19 +31,21 @@ type Baseline struct {
 	TrafficUnread string
 }
 
-// Run reviews a proposal. Bad input gives a [planner.Invalid] with paths under scenario, baseline or gates.
-// A baseline that could not be read is no error: the verdict is then unknown.
-func Run(ctx context.Context, proposed *planner.Scenario, base Baseline, gates Gates) (*Report, error) {
+// Run reviews a proposal. Bad input gives a [planner.Invalid] with paths under scenario or gates.
+// A baseline that could not be read, or is not valid, is no error: the verdict is then unknown.
+func Run(ctx context.Context, proposed *planner.Scenario, base Baseline, gates Gates) (*Assessment, error) {
 	if err := gates.Validate(); err != nil {
 		return nil, err
 	}
-	r := &Report{Group: proposed.Name, Baseline: base.Name}
-	var before *side
-	var err error
-	if base.Scenario == nil {
+	r := &Assessment{Group: proposed.Name, Baseline: base.Name}
+	before, err := baselineSide(ctx, base)
+	if faults, ok := errors.AsType[planner.Invalid](err); ok {
+		base.Unread = faults.Error()
+	} else if err != nil {
+		return nil, err
+	}
+	if base.Unread != "" {
 		r.Notes = append(r.Notes, "the baseline could not be read: "+base.Unread)
-	} else if before, err = baselineSide(ctx, base); err != nil {
-		return nil, Under("baseline", err)
 	}
 	if base.TrafficUnread != "" {
 		r.Notes = append(r.Notes, "traffic could not be measured: "+base.TrafficUnread)
@@ -51,7 +53,8 @@ func Run(ctx context.Context, proposed *planner.Scenario, base Baseline, gates G
 
 	hazards, fatal := rolloutHazards(proposed, before)
 	var after *side
-	if !fatal {
+	// A proposal that leaves its topics to be looked up has none where the baseline's source could not be read.
+	if !fatal && (len(proposed.Topics) > 0 || base.Unread == "") {
 		if after, err = proposedSide(ctx, proposed, before); planner.IsNoCommonStrategy(err) {
 			hazards = append(hazards, planner.Finding{Code: noCommonStrategy, Severity: planner.Error, Message: err.Error()})
 		} else if err != nil {
@@ -61,12 +64,15 @@ func Run(ctx context.Context, proposed *planner.Scenario, base Baseline, gates G
 	if err := r.compare(proposed, before, after, hazards); err != nil {
 		return nil, err
 	}
-	r.judge(gates, base.TrafficUnread != "")
+	if before == nil && base.Unread == "" && after != nil && proposed.Previous != nil {
+		r.Moves = movement(nil, after)
+	}
+	r.judge(gates, base)
 	return r, nil
 }
 
 // compare fills in all that the two sides show. Either may be nil. Hazards are the findings about the change itself.
-func (r *Report) compare(proposed *planner.Scenario, before, after *side, hazards []planner.Finding) (err error) {
+func (r *Assessment) compare(proposed *planner.Scenario, before, after *side, hazards []planner.Finding) (err error) {
 	var old, found []planner.Finding
 	if after != nil {
 		r.After, found = after.figures(), after.result.Findings

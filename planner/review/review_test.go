@@ -27,7 +27,7 @@ func scenario(t *testing.T, text string) *planner.Scenario {
 	return &s
 }
 
-func against(t *testing.T, base review.Baseline, proposed string, gates review.Gates) *review.Report {
+func against(t *testing.T, base review.Baseline, proposed string, gates review.Gates) *review.Assessment {
 	t.Helper()
 	r, err := review.Run(t.Context(), scenario(t, proposed), base, gates)
 	if err != nil {
@@ -36,7 +36,7 @@ func against(t *testing.T, base review.Baseline, proposed string, gates review.G
 	return r
 }
 
-func run(t *testing.T, before, after string, gates review.Gates) *review.Report {
+func run(t *testing.T, before, after string, gates review.Gates) *review.Assessment {
 	t.Helper()
 	return against(t, review.Baseline{Scenario: scenario(t, before)}, after, gates)
 }
@@ -107,7 +107,7 @@ func TestConfigChanges(t *testing.T) {
 
 func TestProtocolNamesMustMatch(t *testing.T) {
 	const group = six + "consumers: [{id: c, replicas: 2}], strategy: "
-	for change, want := range map[[2]string]review.Status{
+	for change, want := range map[[2]string]review.Judgement{
 		{"RoundRobinAssigner", "roundrobin"}:                  review.Fail,
 		{"range", "cooperative-sticky"}:                       review.Fail,
 		{"range", "[cooperative-sticky, range]"}:              review.Pass,
@@ -148,7 +148,7 @@ func TestGates(t *testing.T) {
 	for name, c := range map[string]struct {
 		group string
 		gates review.Gates
-		want  review.Status
+		want  review.Judgement
 	}{
 		"moves at the limit":       {"strategy: range, static: true", review.Gates{MaxMoves: new(3)}, review.Pass},
 		"moves over it":            {"strategy: range, static: true", review.Gates{MaxMoves: new(2)}, review.Fail},
@@ -168,9 +168,11 @@ func TestGates(t *testing.T) {
 func TestAGateNeverPassesOnTheUnknown(t *testing.T) {
 	const group = six + "consumers: [{id: a, weight: 1, capacity: 900}, {id: b}]"
 	lax := review.Gates{MaxMoves: new(100), MaxImbalance: new(100.0)}
-	for name, r := range map[string]*review.Report{
+	for name, r := range map[string]*review.Assessment{
 		"no baseline":           against(t, review.Baseline{Unread: "timeout"}, group, lax),
 		"no baseline, no gates": against(t, review.Baseline{Unread: "timeout"}, group, review.Gates{FailOn: "never"}),
+		"an invalid baseline":   run(t, six, group, lax),
+		"moves from nowhere":    against(t, review.Baseline{}, group, lax),
 		"a capacity is missing": run(t, group, group, review.Gates{MaxUtilisation: new(1.0)}),
 		"a leader is down":      against(t, review.Baseline{Scenario: scenario(t, group), TrafficUnread: "t-2 has no leader"}, group, lax),
 	} {
@@ -180,9 +182,16 @@ func TestAGateNeverPassesOnTheUnknown(t *testing.T) {
 	}
 }
 
+func TestAProposalAlone(t *testing.T) {
+	const group = six + "strategy: modulo, consumers: [{id: a}, {id: b}], previous: {a: {t: [0, 1, 2]}, b: {t: [3, 4, 5]}}"
+	if r := against(t, review.Baseline{}, group, review.Gates{MaxMoves: new(2)}); r.Verdict != review.Pass || r.Moves.Load != 50+20 {
+		t.Errorf("t-1 and t-4 move; got %s, %+v", r.Verdict, r.Moves)
+	}
+}
+
 func TestOnlyNewFindingsCount(t *testing.T) {
 	group := func(capacity int) string { return fmt.Sprintf("%sconsumers: [{id: a, capacity: %d}]", six, capacity) }
-	for change, want := range map[[2]int]review.Status{{100, 101}: review.Pass, {220, 100}: review.Fail, {100, 900}: review.Pass} {
+	for change, want := range map[[2]int]review.Judgement{{100, 101}: review.Pass, {220, 100}: review.Fail, {100, 900}: review.Pass} {
 		if r := run(t, group(change[0]), group(change[1]), review.Gates{}); r.Verdict != want {
 			t.Errorf("capacity %v: %s, want %s", change, r.Verdict, want)
 		}
@@ -255,7 +264,6 @@ func TestBadInputNamesItsSide(t *testing.T) {
 		gates         review.Gates
 	}{
 		"scenario.topics[0].partitions": {good, bad, review.Gates{}},
-		"baseline.topics[0].partitions": {bad, good, review.Gates{}},
 		"gates.max_utilisation":         {good, good, review.Gates{MaxUtilisation: new(80.0)}},
 		"gates.max_imbalance":           {good, good, review.Gates{MaxImbalance: new(0.2)}},
 		"gates.max_moves":               {good, good, review.Gates{MaxMoves: new(-1)}},

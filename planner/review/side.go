@@ -46,8 +46,11 @@ func simulated(ctx context.Context, s *planner.Scenario, previous *planner.Assig
 	return m, o, err
 }
 
+// baselineSide returns nil where there is no baseline.
 func baselineSide(ctx context.Context, base Baseline) (*side, error) {
 	switch s := base.Scenario; {
+	case s == nil:
+		return nil, nil
 	case base.Live != nil:
 		return observed(s, base.Live)
 	case base.Result != nil && base.Result.Strategy == planner.Weighted:

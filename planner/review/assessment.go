@@ -5,20 +5,20 @@ import (
 	"planner/planner/diff"
 )
 
-// Report says what a proposed scenario would do to a group.
-type Report struct {
-	Verdict Status `json:"verdict"`
+// Assessment says what a proposed scenario would do to a group.
+type Assessment struct {
+	Verdict Judgement `json:"verdict"`
 	// The group's name, where the proposal gives one.
 	Group string `json:"group,omitempty"`
-	// What the proposal was held against, in words.
-	Baseline string `json:"baseline"`
+	// What the proposal was held against, in words. Absent where it stood alone.
+	Baseline string `json:"baseline,omitempty"`
 	// What changes in the config, by path.
 	Changes []ConfigChange `json:"changes"`
 	// The group as the baseline has it. Absent where that could not be read.
 	Before *Side `json:"before,omitempty"`
 	// The group once the change has settled. Absent where it could not run.
 	After *Side `json:"after,omitempty"`
-	// Absent unless both sides are there.
+	// Absent where there are no owners before, or none after.
 	Moves *Movement `json:"moves,omitempty"`
 	// The consumers that own nothing after the change, and were not idle before. Named only where the owners are exact.
 	NewlyIdle []string `json:"newly_idle"`
@@ -31,14 +31,14 @@ type Report struct {
 	Notes []string `json:"notes"`
 }
 
-// Status is the outcome of one gate, or of them all.
-type Status string
+// Judgement is the outcome of one gate, or of them all.
+type Judgement string
 
 // The outcomes. A failure outweighs an unknown, and an unknown never passes.
 const (
-	Pass    Status = "pass"
-	Fail    Status = "fail"
-	Unknown Status = "unknown"
+	Pass    Judgement = "pass"
+	Fail    Judgement = "fail"
+	Unknown Judgement = "unknown"
 )
 
 // Side holds the figures of the group before or after. Below certainty exact, they are the bad case.

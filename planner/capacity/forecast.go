@@ -2,8 +2,8 @@ package capacity
 
 import "planner/planner"
 
-// Report answers a capacity request. Every load in it includes the growth factor.
-type Report struct {
+// Forecast answers a capacity request. Every load in it includes the growth factor.
+type Forecast struct {
 	Strategy planner.Strategy `json:"strategy"`
 	// The unit of the loads, per second. Absent where no topic has traffic, and each partition counts 1.
 	Unit      planner.Measure `json:"unit,omitempty"`
