@@ -8,7 +8,6 @@ import (
 
 	"planner/planner"
 	"planner/planner/health"
-	"planner/planner/simulate"
 	"planner/planner/words"
 	"planner/storage"
 )
@@ -94,20 +93,4 @@ func (d *draft) imbalanceBefore() (imbalance float64) {
 		}
 	}
 	return imbalance
-}
-
-// complete computes the result of a draft whose loads are final.
-func (s *Service) complete(ctx context.Context, d *draft) error {
-	if err := s.applyMeasuredSpeeds(ctx, d); err != nil {
-		return err
-	}
-	if err := s.findPrevious(ctx, d); err != nil {
-		return err
-	}
-	result, err := simulate.Run(ctx, &d.Inputs)
-	if err != nil {
-		return err
-	}
-	d.finish(result)
-	return nil
 }

@@ -59,25 +59,33 @@ func (s *Service) compute(ctx context.Context, key storage.Key, load *planner.Lo
 	if err := s.applyLiveLoad(ctx, d, load); err != nil {
 		return nil, err
 	}
+	return d, s.complete(ctx, d)
+}
+
+// complete computes the result of a draft whose loads are final.
+func (s *Service) complete(ctx context.Context, d *draft) error {
 	if err := s.applyMeasuredSpeeds(ctx, d); err != nil {
-		return nil, err
+		return err
 	}
 	if err := s.findPrevious(ctx, d); err != nil {
-		return nil, err
+		return err
 	}
 	result, err := simulate.Run(ctx, &d.Inputs)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	d.finish(result)
-	return d, nil
+	return nil
 }
 
 // submit stores a computed draft, unless it repeats the latest plan or an answered request.
 func (s *Service) submit(ctx context.Context, d *draft, request planner.PlanRequest) (_ *planner.Plan, created bool, err error) {
 	var entry *storage.PlanEntry
-	err = s.store.LockGroup(ctx, d.key, func(q storage.Queries) error {
+	err = s.lockToSave(ctx, d.key, request.Load, func(q storage.Queries) error {
 		if entry, err = answered(ctx, q, d.key, request); entry != nil || err != nil {
+			return err
+		}
+		if err := d.storeLoad(ctx, q, request.Load); err != nil {
 			return err
 		}
 		if entry, created, err = d.save(ctx, q, request.Note); err != nil || request.IdempotencyKey == "" {
