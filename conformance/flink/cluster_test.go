@@ -247,8 +247,8 @@ func (j *job) rescaleInPlace(parallelism int) *planner.Assignment {
 	j.rest(j.t, http.MethodGet, path, nil, &details)
 	// Without a checkpoint, the job would start afresh.
 	j.awaitCheckpoint()
-	bounds := map[string]map[string]int{"parallelism": {"lowerBound": parallelism, "upperBound": parallelism}}
-	j.rest(j.t, http.MethodPut, path+"/resource-requirements", map[string]map[string]map[string]int{details.Vertices[0].ID: bounds}, &struct{}{})
+	wanted := fmt.Sprintf(`{%q: {"parallelism": {"lowerBound": %d, "upperBound": %[2]d}}}`, details.Vertices[0].ID, parallelism)
+	j.rest(j.t, http.MethodPut, path+"/resource-requirements", json.RawMessage(wanted), &struct{}{})
 	check(j.t, j.process.Await(func(context.Context) error {
 		j.rest(j.t, http.MethodGet, path, nil, &details)
 		if v := details.Vertices[0]; v.Parallelism != parallelism || v.Tasks.Running != parallelism {

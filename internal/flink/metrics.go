@@ -53,7 +53,8 @@ func (e *Endpoint) readClaims(ctx context.Context, v *vertex) ([]claim, error) {
 		c := claim{subtask, planner.Partition{Topic: parts[3], Number: number}, []string{m.ID}}
 		// Flink 2 times each split, so that one of these rises even where no record arrives.
 		for _, state := range []string{"Active", "Idle", "Paused"} {
-			c.witnesses = append(c.witnesses, fmt.Sprintf("%d.%s.split.%s.watermark.accumulated%sTimeMs", subtask, parts[2], c.partition, state))
+			timer := fmt.Sprintf("%d.%s.split.%s.watermark.accumulated%sTimeMs", subtask, parts[2], c.partition, state)
+			c.witnesses = append(c.witnesses, timer)
 		}
 		claims = append(claims, c)
 	}

@@ -85,7 +85,8 @@ func (p *Page) Summary(sum planner.Summary) {
 		text += fmt.Sprintf(" It can be as bad as %.3f.", *sum.WorstImbalance)
 	}
 	if sum.Moves > 0 {
-		text += fmt.Sprintf(" %s of %s, with a load of %s.", words.Plural(sum.Moves, "move"), words.Plural(sum.Partitions, "partition"), words.Figure(sum.MovedLoad))
+		text += fmt.Sprintf(" %s of %s, with a load of %s.",
+			words.Plural(sum.Moves, "move"), words.Plural(sum.Partitions, "partition"), words.Figure(sum.MovedLoad))
 	}
 	p.Paragraph("%s", text)
 }

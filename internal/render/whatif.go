@@ -25,7 +25,8 @@ var disruptionHeader = []string{">ROUNDS", ">HANDOVERS", ">PAUSES", ">PAUSED LOA
 
 func disruptionCells(d planner.Disruption) []string {
 	return []string{
-		strconv.Itoa(d.Rounds), sampled(d, strconv.Itoa(d.Handovers)), sampled(d, strconv.Itoa(d.Pauses)), sampled(d, words.Figure(d.PausedLoad)),
+		strconv.Itoa(d.Rounds), sampled(d, strconv.Itoa(d.Handovers)), sampled(d, strconv.Itoa(d.Pauses)),
+		sampled(d, words.Figure(d.PausedLoad)),
 	}
 }
 
@@ -129,9 +130,11 @@ func (p *Page) Owners(o *simulate.Owners) {
 		case h.Certain:
 			lines = append(lines, fmt.Sprintf("%s %s owns %s", role, h.ID, orNothing(h.Partitions)))
 		case h.Possible != nil:
-			lines = append(lines, fmt.Sprintf("%s %s owns %s for sure, and may own some of %s", role, h.ID, orNothing(h.Partitions), h.Possible))
+			lines = append(lines, fmt.Sprintf("%s %s owns %s for sure, and may own some of %s",
+				role, h.ID, orNothing(h.Partitions), h.Possible))
 		default:
-			lines = append(lines, fmt.Sprintf("what %s %s owns cannot be predicted; one possibility is %s", role, h.ID, orNothing(*h.Sample)))
+			lines = append(lines, fmt.Sprintf("what %s %s owns cannot be predicted; one possibility is %s",
+				role, h.ID, orNothing(*h.Sample)))
 		}
 	}
 	for _, w := range o.Partitions {

@@ -214,7 +214,8 @@ func (s *flinkState) findings() []planner.Finding {
 func FlinkDropped(topics []string) planner.Finding {
 	return planner.Finding{
 		Code: "flink-dropped-topic", Severity: planner.Warning,
-		Message: fmt.Sprintf("the job no longer subscribes to %s, but goes on reading what its restored state holds", words.List(topics, 5)),
+		Message: fmt.Sprintf("the job no longer subscribes to %s, but goes on reading what its restored state holds",
+			words.List(topics, 5)),
 		Fix:     "give the source a new uid, allow non-restored state, and start from the committed offsets",
 		Numbers: map[string]float64{"topics": float64(len(topics))},
 	}

@@ -28,7 +28,8 @@ func compare(t *testing.T, text string) (*simulate.Comparison, map[planner.Strat
 func TestCompareJudgesByTheBadCase(t *testing.T) {
 	// Uniform may pair the two heavy partitions, whatever its sample shows.
 	c, of := compare(t, "topics: [{name: a, partitions: 4, load: [10, 1, 1, 10]}]\nconsumers: [{id: w, replicas: 2}]\nstrategy: uniform")
-	if uniform := of[planner.Uniform]; uniform.BadCase != 20.0/11 || !uniform.Current || c.Strategies[len(c.Strategies)-1].BadCase != uniform.BadCase {
+	uniform, last := of[planner.Uniform], c.Strategies[len(c.Strategies)-1]
+	if uniform.BadCase != 20.0/11 || !uniform.Current || last.BadCase != uniform.BadCase {
 		t.Errorf("uniform: %+v", uniform)
 	}
 	if best := c.Strategies[0]; best.Strategy != planner.Weighted || best.BadCase != 1 || best.Current {
@@ -73,7 +74,8 @@ func TestEveryStrategyOfEveryClientHasItsOwnConfig(t *testing.T) {
 func TestJavaConfigsNameTheirStrategy(t *testing.T) {
 	_, of := compare(t, three)
 	for strategy, contender := range of {
-		if class, ok := strings.CutPrefix(contender.Config, "partition.assignment.strategy="); ok && planner.Strategies(class).List()[0] != strategy {
+		class, ok := strings.CutPrefix(contender.Config, "partition.assignment.strategy=")
+		if ok && planner.Strategies(class).List()[0] != strategy {
 			t.Errorf("%s: %s", strategy, contender.Config)
 		}
 	}

@@ -117,17 +117,14 @@ func (s *script) scale(to planner.Scale, sc *scene) error {
 	s.scenario.Consumers = slices.DeleteFunc(slices.Clone(s.scenario.Consumers), func(c planner.Consumer) bool {
 		return replicaNumber(c.ID, to.Consumer) >= to.Replicas
 	})
+	sc.idle = len(s.scenario.Consumers) == len(s.model.Members)
 	for n := range to.Replicas {
 		replica.ID = planner.ReplicaID(to.Consumer, n)
 		if _, running := s.model.FindMember(replica.ID); !running {
-			s.scenario.Consumers = append(s.scenario.Consumers, replica)
+			s.scenario.Consumers, sc.idle = append(s.scenario.Consumers, replica), false
 		}
 	}
 	sc.title = fmt.Sprintf("%s scales to %d", to.Consumer, to.Replicas)
-	sc.idle = len(s.scenario.Consumers) == len(s.model.Members) && !slices.ContainsFunc(s.scenario.Consumers, func(c planner.Consumer) bool {
-		_, running := s.model.FindMember(c.ID)
-		return !running
-	})
 	return nil
 }
 

@@ -57,8 +57,8 @@ func writeScript(ctx context.Context, m *planner.Model) ([]scene, error) {
 		}
 		size := sizeOf(&s.scenario)
 		if output += size; output > planner.MaxEventOutput {
-			return nil, planner.Invalidf(next.path, "takes the steps past %d partitions, members and subscriptions in all: ask for fewer events",
-				planner.MaxEventOutput)
+			return nil, planner.Invalidf(next.path, "takes the steps past %d partitions, members and subscriptions in all: "+
+				"ask for fewer events", planner.MaxEventOutput)
 		}
 		var err error
 		if next.model, err = planner.Compile(new(s.scenario)); err != nil {

@@ -69,7 +69,8 @@ func TestWhatAnEventCosts(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			step := run(t, c.scenario).Steps[0]
 			d := step.Disruption
-			if got := (cost{step.Summary.Moves, d.Handovers, step.Paused.Len(), d.Pauses, d.Rounds}); got != c.want || step.Moved.Len() != got.moves {
+			got := cost{step.Summary.Moves, d.Handovers, step.Paused.Len(), d.Pauses, d.Rounds}
+			if got != c.want || step.Moved.Len() != got.moves {
 				t.Errorf("got %+v with %s moved, want %+v", got, step.Moved, c.want)
 			}
 			if strings.HasPrefix(c.scenario, twelve) && (d.PausedLoad != float64(10*d.Pauses) || d.HandoverLoad != float64(10*d.Handovers)) {
