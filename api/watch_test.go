@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -65,22 +64,6 @@ func (w watched) join(group string, names ...string) {
 	for _, name := range names {
 		w.broker.Join(group, kgo.ConsumeTopics("orders"), kgo.InstanceID(name), kgo.DisableAutoCommit())
 	}
-}
-
-func (w watched) produce(partition int32, count int) {
-	records := make([]*kgo.Record, count)
-	for i := range records {
-		records[i] = &kgo.Record{Topic: "orders", Partition: partition}
-	}
-	w.must(w.broker.Client.ProduceSync(w.t.Context(), records...).FirstErr())
-}
-
-func (w watched) commit(group string, offsets ...int64) error {
-	all := kadm.Offsets{}
-	for p, offset := range offsets {
-		all.AddOffset("orders", int32(p), offset, -1)
-	}
-	return w.broker.Admin.CommitAllOffsets(w.t.Context(), group, all)
 }
 
 // series returns the metrics of one group, as "name value" without the common prefix and labels.
@@ -162,11 +145,11 @@ func TestPassOverManyGroupsIsBatched(t *testing.T) {
 			g := planner.Group{Name: fmt.Sprint("g", i), Pattern: "ord.*", Parallelism: new(2)}
 			_, err := q.Groups().Put(t.Context(), storage.Key{Cluster: service.DefaultCluster, Name: g.Name}, g)
 			w.must(err)
-			w.must(w.commit(g.Name, 3, 0, 0, 0))
+			w.broker.Commit(g.Name, "orders", 3, 0, 0, 0)
 		}
 		return nil
 	}))
-	w.produce(0, 10)
+	w.broker.Produce("orders", 0, 10)
 	requests := w.broker.Fault(kfake.Fault{Observe: true, Count: -1, When: func(kmsg.Request) bool { return true }})
 	w.pass()
 	t.Logf("%d requests", requests.Hits())
@@ -177,15 +160,15 @@ func TestPassOverManyGroupsIsBatched(t *testing.T) {
 
 func TestHealthTellsFallingLagFromLagThatIsNot(t *testing.T) {
 	w := startWatched(t)
-	w.produce(0, 15_000)
-	w.must(w.commit("g", 0, 0, 0, 0))
+	w.broker.Produce("orders", 0, 15_000)
+	w.broker.Commit("g", "orders", 0, 0, 0, 0)
 	w.Call("GET "+watchedGroups+"g/health?wait=false", "").Want(http.StatusOK, `"status":"unknown"`, "too early to tell")
 	// No config describes these groups, and nothing has watched them.
 	for step, want := range map[string][]string{
 		"drains": {`"code":"high-lag","severity":"info"`, "it is falling"},
 		"sinks":  {`"code":"high-lag","severity":"warning"`, "not falling"},
 	} {
-		w.must(w.commit(step, 1, 0, 0, 0))
+		w.broker.Commit(step, "orders", 1, 0, 0, 0)
 		done := make(chan *apitest.Response)
 		go func() { done <- w.Call("GET "+watchedGroups+step+"/health", "") }()
 		var answer *apitest.Response
@@ -193,8 +176,8 @@ func TestHealthTellsFallingLagFromLagThatIsNot(t *testing.T) {
 			select {
 			case answer = <-done:
 			case <-time.After(50 * time.Millisecond):
-				w.must(w.commit(step, offset, 0, 0, 0))
-				w.produce(0, map[string]int{"sinks": 10}[step])
+				w.broker.Commit(step, "orders", offset, 0, 0, 0)
+				w.broker.Produce("orders", 0, map[string]int{"sinks": 10}[step])
 			}
 		}
 		answer.Want(http.StatusOK, want...)
@@ -205,8 +188,7 @@ func TestHealthOfLiveAndStoredGroups(t *testing.T) {
 	w := startWatched(t)
 	w.join("live", "a", "b")
 	w.broker.Settle("live", 2)
-	w.produce(0, 900)
-	w.produce(3, 100)
+	w.broker.Produce("orders", 0, 900, 0, 0, 100)
 	w.Call("GET "+watchedGroups+"live/health", "").Want(http.StatusOK, `"load_from":"measured"`, `"code":"hot-partition"`, `"code":"unknown-lag"`)
 	w.Call("GET "+watchedGroups+"nothing/health", "").Want(http.StatusNotFound)
 	w.Call("GET "+watchedGroups+"live/history", "").Want(http.StatusNotFound)

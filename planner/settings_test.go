@@ -23,7 +23,8 @@ func TestSecretsInSettingsGoNoFurther(t *testing.T) {
 		if err := document.Decode([]byte(text), &g); err != nil {
 			t.Fatal(err)
 		}
-		if held := fmt.Sprint(g.Settings); strings.Contains(held, "hunter2") || strings.Contains(held, "2022") || g.Settings[planner.SessionTimeout] != "10000" {
+		held := fmt.Sprint(g.Settings)
+		if strings.Contains(held, "hunter2") || strings.Contains(held, "2022") || g.Settings[planner.SessionTimeout] != "10000" {
 			t.Errorf("%s\ngives %s", text, held)
 		}
 	}

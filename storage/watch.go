@@ -134,7 +134,8 @@ func (s *Store) Pass(ctx context.Context, cluster string, gap time.Duration, pas
 	if err := pass(); err != nil {
 		return true, err
 	}
-	_, err = conn.Exec(ctx, `UPDATE watch_passes SET finished_at = now(), seconds = extract(epoch FROM now() - started_at) WHERE cluster = $1`, cluster)
+	_, err = conn.Exec(ctx, `UPDATE watch_passes SET finished_at = now(), seconds = extract(epoch FROM now() - started_at)
+		WHERE cluster = $1`, cluster)
 	return true, translate(err)
 }
 

@@ -59,7 +59,8 @@ func (c *checkCommand) gate(list health.Checklist, unshown error) error {
 
 func looksLikeFile(target string) bool {
 	info, err := os.Stat(target)
-	return target == "-" || err == nil && !info.IsDir() || slices.Contains([]string{".yaml", ".yml", ".json", ".properties"}, filepath.Ext(target))
+	named := slices.Contains([]string{".yaml", ".yml", ".json", ".properties"}, filepath.Ext(target))
+	return target == "-" || named || err == nil && !info.IsDir()
 }
 
 // propertiesStart matches a text whose first line, comments apart, has the form name=value.

@@ -106,7 +106,8 @@ func (w world) awaitSeries(group string, series func() []string) {
 		text, err := w.service.Call(ctx, "GET /metrics", "")
 		for _, want := range series() {
 			name, value, _ := strings.Cut(want, " ")
-			if line := fmt.Sprintf("planner_group_%s{cluster=\"default\",group=%q} %s\n", name, group, value); !strings.Contains(string(text), line) {
+			line := fmt.Sprintf("planner_group_%s{cluster=\"default\",group=%q} %s\n", name, group, value)
+			if !strings.Contains(string(text), line) {
 				return fmt.Errorf("no %s (%w)", line, err)
 			}
 		}

@@ -21,10 +21,8 @@ const (
 
 // proposeIfBetter proposes a plan for a group that opted in, when the gain passes its threshold. It returns the version, or 0.
 func (w Watcher) proposeIfBetter(ctx context.Context, sub *subject, e *health.Evidence) (int, error) {
-	s, opted := w.Service, sub.config.Watch
-	if opted == nil || opted.ProposeGain == nil || e.Model == nil || e.Model.Strategy != planner.Weighted ||
-		sub.unread != nil || len(sub.view.Members) == 0 || sub.view.Rebalancing ||
-		sub.view.At.Sub(sub.Memory.Searched) < passesPerSearch*w.Interval {
+	s := w.Service
+	if !w.searchIsDue(sub, e.Model) {
 		return 0, nil
 	}
 	latest, err := optional(s.store.PlanEntry(ctx, sub.key, storage.Latest))
@@ -41,7 +39,7 @@ func (w Watcher) proposeIfBetter(ctx context.Context, sub *subject, e *health.Ev
 		return 0, err
 	}
 	before, after := d.imbalanceBefore(), d.Summary.Imbalance
-	if before == 0 || 1-after/before <= *opted.ProposeGain {
+	if before == 0 || 1-after/before <= *sub.config.Watch.ProposeGain {
 		return 0, nil
 	}
 	plan, created, err := s.submit(ctx, d, planner.PlanRequest{Note: fmt.Sprintf("The imbalance falls from %s to %s, with %s.",
@@ -52,6 +50,13 @@ func (w Watcher) proposeIfBetter(ctx context.Context, sub *subject, e *health.Ev
 	return plan.Version, nil
 }
 
+// searchIsDue needs a weighted group that opted in, is running steadily, and was not searched for lately.
+func (w Watcher) searchIsDue(sub *subject, m *planner.Model) bool {
+	opted := sub.config.Watch != nil && sub.config.Watch.ProposeGain != nil && m != nil && m.Strategy == planner.Weighted
+	steady := sub.unread == nil && len(sub.view.Members) > 0 && !sub.view.Rebalancing
+	return opted && steady && sub.view.At.Sub(sub.Memory.Searched) >= passesPerSearch*w.Interval
+}
+
 // mayFollow keeps the watcher from burying a plan that awaits review, and from asking again what was just refused.
 func mayFollow(latest *storage.PlanEntry) bool {
 	return latest.State != planner.Proposed && (latest.State != planner.Rejected || time.Since(*latest.DecidedAt) >= afterRejection)
@@ -60,7 +65,8 @@ func mayFollow(latest *storage.PlanEntry) bool {
 // useWatchedRates puts the watcher's rates in place of the stored loads, where it has them for every topic.
 func (d *draft) useWatchedRates(e *health.Evidence) {
 	topics := d.Inputs.Topics
-	if d.Inputs.BalanceOn == planner.Bytes || slices.ContainsFunc(topics, func(t planner.Topic) bool { return len(e.Rates[t.Name]) != t.Partitions }) {
+	unmeasured := func(t planner.Topic) bool { return len(e.Rates[t.Name]) != t.Partitions }
+	if d.Inputs.BalanceOn == planner.Bytes || slices.ContainsFunc(topics, unmeasured) {
 		return
 	}
 	for i := range topics {

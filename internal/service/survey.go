@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -94,9 +95,10 @@ func (s *Service) readStoredTopics(ctx context.Context, cluster string, subjects
 		return err
 	}
 	stored, err := s.store.Topics().Named(ctx, cluster, slices.Concat(wanted...))
+	byName := func(t planner.TopicConfig, name string) int { return compareTopicName(t.Topic, name) }
 	for i, sub := range subjects {
 		for _, name := range slices.Compact(slices.Sorted(slices.Values(wanted[i]))) {
-			if t, ok := slices.BinarySearchFunc(stored, name, func(t planner.TopicConfig, name string) int { return compareTopicName(t.Topic, name) }); ok {
+			if t, ok := slices.BinarySearchFunc(stored, name, byName); ok {
 				sub.stored = append(sub.stored, stored[t])
 			}
 		}
@@ -109,8 +111,9 @@ func readLiveTopics(ctx context.Context, broker *kafka.Cluster, subjects []*subj
 	listing := sync.OnceValues(func() ([]string, error) { return broker.TopicNames(ctx) })
 	wanted := make([][]string, len(subjects))
 	for i, sub := range subjects {
-		all := func() (names []string) {
-			names, sub.unread = listing()
+		all := func() []string {
+			names, err := listing()
+			sub.unread = cmp.Or(sub.unread, err)
 			return names
 		}
 		wanted[i] = topicsAmong(sub.config, all)
@@ -142,7 +145,7 @@ func (s *Service) readSubtasks(ctx context.Context, subjects []*subject) {
 		readers.Go(func() error {
 			var job *live.Group
 			if job, sub.unread = s.liveGroup(ctx, sub.key, sub.config, sub.topicsOf(sub.config)); sub.unread == nil {
-				sub.view.Group = *job
+				sub.view.Group, sub.view.Name = *job, sub.key.Name
 				sub.view.Attribute()
 			}
 			return nil

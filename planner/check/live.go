@@ -71,6 +71,12 @@ func ExpectedMembers(g *planner.Group) int {
 func (r *running) missingMembers() {
 	active, expected := ActiveMembers(r.group, r.View), ExpectedMembers(r.group)
 	switch {
+	case active == nil && (r.Kind == live.OffsetsOnly || r.Kind == live.Classic):
+		r.add(planner.Finding{
+			Code: "owners-unseen", Severity: planner.Info,
+			Message: "owners cannot be seen, as Flink and assign() join no group: any finding about the layout is a prediction",
+			Fix:     "for a Flink job, name it in the group's config",
+		})
 	case active == nil:
 	case above(float64(expected)*r.limits.Members, float64(*active)):
 		f := planner.Finding{

@@ -84,7 +84,9 @@ func TestLiveRules(t *testing.T) {
 		{"nobody reads", "consumers: [{id: c}]", alone(moment{Partitions: []offsets{{End: 20_000}}}), []string{
 			"error missing-members", "warning high-lag",
 		}},
-		{"Flink shows no members", "parallelism: 4", alone(moment{Kind: live.OffsetsOnly, Partitions: []offsets{read}}), nil},
+		{"Flink shows no members", "parallelism: 4", alone(moment{Kind: live.OffsetsOnly, Partitions: []offsets{read}}), []string{
+			"info owners-unseen",
+		}},
 		{"three rebalances", "", churning(func(m *moment, i int) { m.Epoch = 1 + min(i, 3) }), nil},
 		{"four", "", churning(func(m *moment, i int) { m.Epoch = 1 + i }), []string{"warning frequent-rebalances: 4 rebalances"}},
 		{"four or more", "", churning(func(m *moment, i int) { m.Epoch, m.Members = 0, fmt.Sprint("x y", i) }), []string{

@@ -188,7 +188,8 @@ func (r *report) autoCommit() {
 func (r *report) unresolved() {
 	var unseen names
 	for _, name := range []string{
-		planner.AutoCommit, planner.GroupProtocol, planner.HeartbeatInterval, planner.MaxPollInterval, planner.MaxPollRecords, planner.SessionTimeout,
+		planner.AutoCommit, planner.GroupProtocol, planner.HeartbeatInterval,
+		planner.MaxPollInterval, planner.MaxPollRecords, planner.SessionTimeout,
 	} {
 		if r.group.Settings[name].Unresolved() {
 			unseen.add(name)

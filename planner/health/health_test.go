@@ -101,6 +101,10 @@ func TestWhatCannotBeSeenIsNeverHealthy(t *testing.T) {
 			t.Errorf("%s: got %+v", name, h.Checklist)
 		}
 	}
+	const config = "topics: [{name: a, partitions: 1}], consumers: [{id: c}]"
+	if h := assess(t, config, moment{Kind: live.OffsetsOnly, Partitions: read}); h.Status != health.Unknown {
+		t.Errorf("consumers that never joined: got %+v", h.Checklist)
+	}
 	h := assess(t, "", moment{Kind: live.OffsetsOnly, Partitions: read})
 	if h.Status != health.Healthy || h.ActiveMembers != nil || h.AssignedPartitions != nil || h.Imbalance != nil || *h.TotalLag != 0 {
 		t.Errorf("a group that only commits has its lag and no other figure: got %+v", h)

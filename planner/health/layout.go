@@ -2,6 +2,7 @@ package health
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"planner/planner"
@@ -27,6 +28,9 @@ func (e *Evidence) layout(speeds []track.ConsumerSpeed) (*planner.Result, LoadOr
 	unowned := slices.ContainsFunc(v.Partitions, func(p live.PartitionLag) bool { return p.Owner == "" })
 	if !e.showsOwners() || len(v.Partitions) == 0 || unowned {
 		return nil, "", nil
+	}
+	if *e.assigned() != len(v.Partitions) {
+		return nil, "", errors.New("the members own partitions that could not be read, or own some twice")
 	}
 	s := &planner.Scenario{Group: planner.Group{
 		Client: e.Group.Client, Source: e.Group.Source, Settings: e.Group.Settings, Thresholds: e.thresholds(speeds),

@@ -65,6 +65,7 @@ func (m *Memory) observeSpeeds(v *live.View, g *planner.Group, consumers map[str
 			owned[lag.Owner] = append(owned[lag.Owner], lag)
 		}
 	}
+	fresh := func(lag *live.PartitionLag) bool { return m.Partition(lag.Partition).Moved.Equal(v.At) }
 	present := map[string]bool{}
 	for i := range v.Members {
 		member := &v.Members[i]
@@ -76,8 +77,7 @@ func (m *Memory) observeSpeeds(v *live.View, g *planner.Group, consumers map[str
 			continue
 		}
 		// Both ends of a window are views with a fresh commit, so that a slow committer is not taken for a slow consumer.
-		fresh := slices.ContainsFunc(owned[member.ID], func(lag *live.PartitionLag) bool { return m.Partition(lag.Partition).Moved.Equal(v.At) })
-		if !fresh || v.At.Sub(presence.Opened) < speedWindow {
+		if !slices.ContainsFunc(owned[member.ID], fresh) || v.At.Sub(presence.Opened) < speedWindow {
 			continue
 		}
 		if work, busy, ok := m.closeWindow(owned[member.ID], g.Cost); ok && !presence.Opened.IsZero() {

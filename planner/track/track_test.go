@@ -137,7 +137,9 @@ func TestWeigh(t *testing.T) {
 	if got := track.Weigh(consumers, speeds); got != nil {
 		t.Errorf("got weights with no backlog: %v", got)
 	}
-	speeds = append(speeds, track.ConsumerSpeed{Consumer: "slow-0", Rate: 40, Saturated: true}, track.ConsumerSpeed{Consumer: "slow-1", Rate: 60.4, Saturated: true})
+	speeds = append(speeds,
+		track.ConsumerSpeed{Consumer: "slow-0", Rate: 40, Saturated: true},
+		track.ConsumerSpeed{Consumer: "slow-1", Rate: 60.4, Saturated: true})
 	for i, c := range track.Weigh(consumers, speeds) {
 		if want := []float64{50, 200, 100}[i]; *c.Weight != want {
 			t.Errorf("%s weighs %g, want %g", c.ID, *c.Weight, want)
