@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"planner/internal/apitest"
+	"planner/internal/flink"
 	"planner/internal/service"
 	"planner/planner"
 	"planner/planner/health"
@@ -257,4 +259,43 @@ func TestProposalsOnMeasuredSpeeds(t *testing.T) {
 	}
 	w.Call("POST "+watchedGroups+"choosy/plans", "").Want(http.StatusCreated, `"code":"measured-weights"`)
 	w.Call("POST "+watchedGroups+"plain/plans", "").Want(http.StatusOK, `"version":1`)
+}
+
+// lopsidedJob answers as a Flink job whose first subtask of two reads both partitions of orders.
+func lopsidedJob(w http.ResponseWriter, r *http.Request) {
+	const subtask = `{"subtask": %d, "status": "RUNNING", "attempt": 0, "duration": 60000, "taskmanager-id": "tm"}`
+	const metric = `{"id": "0.Source.KafkaSourceReader.topic.orders.partition.%d.currentOffset", "value": "1"}`
+	switch path := r.URL.Path; {
+	case path == "/jobs/overview":
+		fmt.Fprint(w, `{"jobs": [{"jid": "j", "name": "job", "state": "RUNNING"}]}`)
+	case path == "/jobs/j":
+		fmt.Fprint(w, `{"vertices": [{"id": "v", "name": "Source"}]}`)
+	case strings.HasPrefix(path, "/taskmanagers/"):
+		fmt.Fprintf(w, `[{"id": "Status.JVM.CPU.Time", "value": "%d"}]`, time.Now().UnixMicro())
+	case strings.HasSuffix(path, "/metrics"):
+		fmt.Fprintf(w, "["+metric+","+metric+"]", 0, 1)
+	default:
+		fmt.Fprintf(w, `{"subtasks": [`+subtask+`,`+subtask+`]}`, 0, 1)
+	}
+}
+
+func TestWatcherReadsFlinkSubtasks(t *testing.T) {
+	t.Parallel()
+	jobManager := httptest.NewServer(http.HandlerFunc(lopsidedJob))
+	defer jobManager.Close()
+	broker := apitest.StartBroker(t, map[string]int32{"orders": 2})
+	sources := service.Sources{Flink: map[string]flink.Config{"f": {URL: jobManager.URL}}}
+	w := watched{apitest.Start(t, apitest.Options{Broker: broker, Sources: sources}), t, broker}
+	broker.Produce("orders", 0, 5, 5)
+	for _, group := range []string{"seen", "unseen"} {
+		broker.Commit(group, "orders", 2, 5)
+		w.approve(group, "parallelism: 2")
+	}
+	w.Call("PUT "+watchedGroups+"seen", "subscribe: [orders]\nparallelism: 2\nflink: {endpoint: f, job: job}").Want(http.StatusOK)
+	w.pass()
+	w.wantSeries("seen", "drift 1", "lag 3", "imbalance 2", "active_members 2")
+	w.Call("GET "+watchedGroups+"seen/health", "").Want(http.StatusOK, `"code":"empty-subtasks"`)
+	if got := w.series("unseen"); !slices.Equal(got, []string{"expected_members 2", "health 0", "lag 3", "unknown 1"}) {
+		t.Errorf("without an endpoint, only the lag is known: got %q", got)
+	}
 }

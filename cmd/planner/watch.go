@@ -63,8 +63,9 @@ func looksLikeFile(target string) bool {
 	return target == "-" || named || err == nil && !info.IsDir()
 }
 
-// propertiesStart matches a text whose first line, comments apart, has the form name=value.
-var propertiesStart = regexp.MustCompile(`^(\s*[#!].*\n)*\s*[\w.-]+\s*=`)
+// propertiesStart matches a text whose first line, comments apart,
+// starts with a dotted name or has the form name=value. No scenario does.
+var propertiesStart = regexp.MustCompile(`^(\s*[#!].*\n)*\s*[\w-]+(\.|\s*=)`)
 
 // checkFiles checks at most one scenario. The .properties files add to its settings, the later ones winning.
 func checkFiles(ctx context.Context, t *terminal, paths []string) (health.Checklist, error) {

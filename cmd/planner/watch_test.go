@@ -17,7 +17,7 @@ func TestCheckOffline(t *testing.T) {
 	if out := invoke(t, []string{"check", scenario, properties, "-o", "json"}, 2, `"status": "warning"`); strings.Contains(out, "hunter2") {
 		t.Error("the password was printed")
 	}
-	invoke(t, []string{"check", fileOf(t, "session.timeout.ms=45s")}, 1, "settings.session.timeout.ms: must be a whole number")
+	invoke(t, []string{"check", fileOf(t, "session.timeout.ms: 45s")}, 1, "settings.session.timeout.ms: must be a whole number")
 	invoke(t, []string{"check", "missing.yaml"}, 1, "no such file")
 	invoke(t, []string{"check", scenario, scenario}, 1, "only one scenario")
 }
