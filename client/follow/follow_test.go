@@ -165,6 +165,24 @@ func TestBalancerFollowsEachPlanAndKeepsTheLast(t *testing.T) {
 	expect("abbb")
 }
 
+func TestConsumptionDoesNotWaitForAServiceThatHangs(t *testing.T) {
+	s := newStage(t, "", "")
+	hanging := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
+	t.Cleanup(hanging.Close) // It waits for open requests, so it also shows that polling ends with the client.
+	s.service.URL = hanging.URL
+	balancer, err := follow.NewBalancer(s.service, "a")
+	if err != nil {
+		t.Fatal(err)
+	}
+	client := s.client(kgo.ConsumerGroup("g"), kgo.ConsumeTopics("t"), kgo.Balancers(balancer), kgo.WithHooks(balancer))
+	if err := client.ProduceSync(t.Context(), &kgo.Record{Topic: "t"}).FirstErr(); err != nil {
+		t.Fatal(err)
+	}
+	if fetches := client.PollFetches(t.Context()); fetches.NumRecords() != 1 {
+		t.Errorf("got %v", fetches)
+	}
+}
+
 func TestRouterNeverGuesses(t *testing.T) {
 	s := newStage(t, "/v1/clusters/default/topics/t", "")
 	router, err := follow.NewRouter(s.service, "t")
