@@ -3,6 +3,7 @@ package api_test
 import (
 	"net/url"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -120,4 +121,22 @@ func TestLiveLoadIsFrozenInThePlan(t *testing.T) {
 	s.Call("POST "+skewedGroup+"/plans", request).Want(400, "log sizes")
 	broker.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.ListOffsets}, Count: -1})
 	s.Call("POST "+skewedGroup+"/plans", request).Want(503, "orders-0")
+}
+
+func TestStoredLiveLoadLeavesThePlanApprovable(t *testing.T) {
+	s, _ := startSkewed(t, api.Options{})
+	s.Call("PUT "+skewedGroup, skewedConfig+"\nbalance_on: bytes").Want(201)
+	var retries sync.WaitGroup
+	statuses := make([]int, 3)
+	for i := range statuses {
+		retries.Go(func() {
+			statuses[i] = s.Call("POST "+skewedGroup+"/plans", `{"load": {"store": true, `+quickSample+`}}`, "Idempotency-Key: k").Status
+		})
+	}
+	retries.Wait()
+	if slices.Sort(statuses); !slices.Equal(statuses, []int{200, 200, 201}) {
+		t.Errorf("got %v", statuses)
+	}
+	s.Call("GET "+skewedTopic, "").Want(200, `"load":[9,9,1,1]`, `"bytes":[`, `"revision":1`)
+	s.Call("POST "+skewedGroup+"/plans/1/approve", "").Want(200)
 }

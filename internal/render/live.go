@@ -84,6 +84,9 @@ func (p *Page) Imported(im *adopt.Imported) {
 		p.Shares(im.Advice.Now.Consumers, im.Advice.Now.Summary)
 		p.Paragraph("%s", im.Advice.Headline)
 		p.Moves(im.Advice.Moves, mostMoves)
+		if len(im.Advice.Moves) > 0 && s.Strategy != planner.Strategies(planner.Weighted) {
+			p.Paragraph("To make the moves, plan with strategy weighted and let the consumers follow the plan.")
+		}
 		p.Findings(im.Advice.Balanced.Findings)
 	}
 	p.Measurement(&im.Load, s.BalanceOn)

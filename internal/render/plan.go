@@ -19,6 +19,9 @@ func (p *Page) Plan(plan *planner.Plan) {
 		about += " Note: " + plan.Note
 	}
 	p.Paragraph("%s", about)
+	if plan.Load != nil {
+		p.Measurement(plan.Load, plan.Inputs.BalanceOn)
+	}
 	p.Result(&plan.Result)
 	if plan.Inputs.Previous != nil {
 		p.Moves(diff.Moves(plan.Inputs.Previous, plan.Assignment()), mostMoves)

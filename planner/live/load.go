@@ -96,10 +96,10 @@ func (m *meter) takeMeans(topics map[string]Topic) {
 			since := m.windowStart()
 			if young {
 				since = born
-				m.remark(p, "the topic's first record is inside the window, so the mean is over the time since then")
+				m.remark(p, "the topic's first record is inside the window, so only the time since then counts")
 			} else if m.trimmed(p) {
 				since = opening.Stamp
-				m.remark(p, "the log starts inside the window, so the mean is over the time that it covers")
+				m.remark(p, "the log starts inside the window, so only the time that it covers counts")
 			}
 			seconds := max(m.second.At.Sub(since).Seconds(), min(m.sampleSeconds(), m.Window.Seconds()))
 			m.rates[p] = float64(m.second.Ends[p]-opening.Offset) / seconds
