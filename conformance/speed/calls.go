@@ -28,7 +28,7 @@ func calls(service *rig.Planner) {
 		}
 		for _, c := range [][2]string{
 			{"POST /v1/simulate", file}, {"POST /v1/compare", file}, {"POST /v1/capacity", jsonOf(s)},
-			{"POST /v1/review", `{"proposed":` + file + `,"baseline":` + file + `}`}, {"POST /v1/owners?partition=topic-0-3", file},
+			{"POST /v1/review", `{"scenario":` + file + `,"baseline":` + file + `}`}, {"POST /v1/owners?partition=topic-0-3", file},
 			{"GET /v1/clusters/default/topics/topic-0"}, {"GET /v1/clusters/default/topics/topic-0/keys?key=a"}, {"GET " + group},
 			{"POST " + group + "/plans"}, {"GET " + group + "/plans/1"}, {"POST " + group + "/plans/1/approve"},
 			{"GET " + group + "/plans/1/diff?against=1"}, {"GET " + group + "/plans/1/follow"}, {"GET " + group + "/plans/1/export.csv"},
