@@ -1,0 +1,72 @@
+package web
+
+import (
+	"cmp"
+	"slices"
+
+	"planner/planner"
+	"planner/planner/capacity"
+)
+
+const (
+	mostCounts = 16
+	// The plot takes this part of the drawing's height, in percent. The labels have the rest.
+	plotTop, plotBottom = 10.0, 88.0
+	// highestUse is the utilisation at which columns are cut off, so that those near the limit stay readable.
+	highestUse = 2.5
+)
+
+// curve draws a capacity report: the busiest consumer at each of the counts around the answer.
+type curve struct {
+	*capacity.Report
+	Columns  []column
+	Findings excerpt[planner.Finding]
+	// Limit is the highest utilisation that fits, and LimitY its height. Both are 0 without a capacity.
+	Limit, LimitY float64
+}
+
+// column is one count. Its measures are percentages of the drawing.
+type column struct {
+	capacity.Point
+	X, Middle, Width, Y, Height float64
+	// Class is fits, over or open.
+	Class       string
+	Recommended bool
+}
+
+func newCurve(report *capacity.Report) *curve {
+	c := &curve{Report: report, Findings: excerptOf(report.Findings, mostFindings)}
+	isAnswer := func(p capacity.Point) bool {
+		return report.Recommended.Consumers != nil && p.Consumers == *report.Recommended.Consumers
+	}
+	first := max(0, min(slices.IndexFunc(report.Curve, isAnswer)-mostCounts/2, len(report.Curve)-mostCounts))
+	points := excerptOf(report.Curve[first:], mostCounts).Items
+
+	peak := func(p capacity.Point) float64 { return *cmp.Or(p.PeakUtilisation, &p.PeakLoad) }
+	top := 0.0
+	for _, p := range points {
+		top = max(top, peak(p))
+	}
+	height := func(value float64) float64 { return (plotBottom - plotTop) * min(1, share(value, top)) }
+	if len(points) > 0 && points[0].PeakUtilisation != nil {
+		top, c.Limit = min(max(top, 1), highestUse), 1-*report.Sizing.Headroom
+		c.LimitY = plotBottom - height(c.Limit)
+	}
+	for i, p := range points {
+		step, h := 100/float64(len(points)), height(peak(p))
+		col := column{Point: p, Middle: (float64(i) + 0.5) * step, Width: min(0.7*step, 10), Y: plotBottom - h, Height: h}
+		col.X, col.Class, col.Recommended = col.Middle-col.Width/2, fitClass(p.Fits), isAnswer(p)
+		c.Columns = append(c.Columns, col)
+	}
+	return c
+}
+
+func fitClass(fits *bool) string {
+	switch {
+	case fits == nil:
+		return "open"
+	case *fits:
+		return "fits"
+	}
+	return "over"
+}
