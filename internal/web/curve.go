@@ -16,9 +16,9 @@ const (
 	highestUse = 2.5
 )
 
-// curve draws a capacity report: the busiest consumer at each of the counts around the answer.
+// curve draws a capacity forecast: the busiest consumer at each of the counts around the answer.
 type curve struct {
-	*capacity.Report
+	*capacity.Forecast
 	Columns  []column
 	Findings excerpt[planner.Finding]
 	// Limit is the highest utilisation that fits, and LimitY its height. Both are 0 without a capacity.
@@ -34,13 +34,13 @@ type column struct {
 	Recommended bool
 }
 
-func newCurve(report *capacity.Report) *curve {
-	c := &curve{Report: report, Findings: excerptOf(report.Findings, mostFindings)}
+func newCurve(forecast *capacity.Forecast) *curve {
+	c := &curve{Forecast: forecast, Findings: excerptOf(forecast.Findings, mostFindings)}
 	isAnswer := func(p capacity.Point) bool {
-		return report.Recommended.Consumers != nil && p.Consumers == *report.Recommended.Consumers
+		return forecast.Recommended.Consumers != nil && p.Consumers == *forecast.Recommended.Consumers
 	}
-	first := max(0, min(slices.IndexFunc(report.Curve, isAnswer)-mostCounts/2, len(report.Curve)-mostCounts))
-	points := excerptOf(report.Curve[first:], mostCounts).Items
+	first := max(0, min(slices.IndexFunc(forecast.Curve, isAnswer)-mostCounts/2, len(forecast.Curve)-mostCounts))
+	points := excerptOf(forecast.Curve[first:], mostCounts).Items
 
 	peak := func(p capacity.Point) float64 { return *cmp.Or(p.PeakUtilisation, &p.PeakLoad) }
 	top := 0.0
@@ -49,7 +49,7 @@ func newCurve(report *capacity.Report) *curve {
 	}
 	height := func(value float64) float64 { return (plotBottom - plotTop) * min(1, share(value, top)) }
 	if len(points) > 0 && points[0].PeakUtilisation != nil {
-		top, c.Limit = min(max(top, 1), highestUse), 1-*report.Sizing.Headroom
+		top, c.Limit = min(max(top, 1), highestUse), 1-*forecast.Sizing.Headroom
 		c.LimitY = plotBottom - height(c.Limit)
 	}
 	for i, p := range points {

@@ -8,8 +8,8 @@ import (
 
 	"planner/api"
 	"planner/internal/admission"
+	"planner/internal/service"
 	"planner/planner"
-	"planner/planner/capacity"
 	"planner/planner/document"
 	"planner/planner/simulate"
 )
@@ -85,7 +85,7 @@ func (s *site) whatIfPlan(w http.ResponseWriter, r *http.Request) error {
 // whatIf answers a scenario. Whatever goes wrong is shown beside it, so that nothing typed is lost.
 func (s *site) whatIf(w http.ResponseWriter, r *http.Request, text string) error {
 	page := &whatIfPage{Scenario: text}
-	if err := page.answer(r.Context()); err != nil {
+	if err := page.answer(r.Context(), s.service); err != nil {
 		problem := s.explain(w, r, err)
 		return show(s, w, r, problem.Status, "what-if", &whatIfPage{Scenario: text, Problem: problem})
 	}
@@ -93,7 +93,7 @@ func (s *site) whatIf(w http.ResponseWriter, r *http.Request, text string) error
 	return show(s, w, r, http.StatusOK, "what-if", page)
 }
 
-func (p *whatIfPage) answer(ctx context.Context) error {
+func (p *whatIfPage) answer(ctx context.Context, svc *service.Service) error {
 	var scenario planner.Scenario
 	if err := document.Decode([]byte(p.Scenario), &scenario); err != nil {
 		return err
@@ -104,16 +104,13 @@ func (p *whatIfPage) answer(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := admission.Scenario(ctx, &scenario, capacity.DefaultCounts); err != nil {
-		return err
-	}
-	report, err := capacity.Plan(ctx, &scenario)
+	forecast, err := svc.Capacity(ctx, &scenario, nil)
 	if bad, ok := errors.AsType[planner.Invalid](err); ok && scenario.Sizing == nil {
 		p.NoCurve = bad.Error() // No question was asked, so it is no fault that it cannot be answered.
 		return nil
 	}
 	if err == nil {
-		p.Curve = newCurve(report)
+		p.Curve = newCurve(forecast)
 	}
 	return err
 }
