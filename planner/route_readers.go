@@ -142,7 +142,8 @@ func (m *Model) RouteFindings() []Finding {
 		if len(stray) > 0 {
 			findings = append(findings, Finding{
 				Code: "route-unread", Severity: Warning, Subject: topic.Name,
-				Message: fmt.Sprintf("no consumer's routes cover %.200s, so consumers of other routes must read them", m.Layout.Set(stray)),
+				Message: fmt.Sprintf("no consumer's routes cover %.200s, so consumers of other routes must read them",
+					m.Layout.Set(stray)),
 				Fix:     "name their route on a consumer, or add a consumer that names no route",
 				Numbers: map[string]float64{"partitions": float64(len(stray))},
 			})

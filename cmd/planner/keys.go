@@ -21,7 +21,7 @@ type keysCommand struct {
 	Counts      string   `placeholder:"FILE" xor:"input" help:"A file with a count, a space and a key on each line, as uniq -c prints."`
 	Encoding    string   `enum:"text,hex,base64" default:"text" help:"How the keys are written: text, hex or base64."`
 	Route       string   `help:"The route that the records name."`
-	Partitioner string   `placeholder:"CLIENT" help:"Whose default partitioner places the keys: java (the default), librdkafka, sarama or franz-go."`
+	Partitioner string   `placeholder:"CLIENT" help:"Whose partitioner: java (the default), librdkafka, sarama or franz-go."`
 	File        string   `short:"f" help:"A scenario with the topic and, if any, its group. Needs no server."`
 	Group       string   `help:"The stored or live group whose consumers are to be named."`
 	Owners      string   `placeholder:"FROM" help:"Whose owners count: live, or a plan's version, latest or approved (the default)."`
@@ -30,7 +30,9 @@ type keysCommand struct {
 }
 
 func (c *keysCommand) Run(ctx context.Context, t *terminal) error {
-	sample := keys.KeySample{Keys: c.Keys, Encoding: keys.KeyEncoding(c.Encoding), Route: c.Route, Partitioner: planner.Client(c.Partitioner)}
+	sample := keys.KeySample{
+		Keys: c.Keys, Encoding: keys.KeyEncoding(c.Encoding), Route: c.Route, Partitioner: planner.Client(c.Partitioner),
+	}
 	if path := c.Sample + c.Counts; path != "" {
 		if err := readCounts(t, path, c.Counts != "", &sample); err != nil {
 			return fmt.Errorf("%s: %w", path, err)

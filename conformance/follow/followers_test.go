@@ -43,8 +43,8 @@ func (g *group) replan(load []float64, consumers ...planner.Consumer) *planner.P
 			moved = append(moved, p)
 		}
 	}
-	paused := after.revoked[len(before.revoked):]
-	if slices.Sort(moved); len(moved) == 0 || len(moved) > plan.Summary.Moves || !slices.Equal(moved, slices.Sorted(slices.Values(paused))) {
+	paused := slices.Sorted(slices.Values(after.revoked[len(before.revoked):]))
+	if slices.Sort(moved); len(moved) == 0 || len(moved) > plan.Summary.Moves || !slices.Equal(moved, paused) {
 		g.Errorf("the plan has %d moves; %v moved and %v paused", plan.Summary.Moves, moved, paused)
 	}
 	if generations := after.generation - before.generation; generations != 2 {
@@ -146,7 +146,9 @@ func (g *group) expectProtocol(want string) {
 func TestUpgradeFromRangeAndBack(t *testing.T) {
 	g, members := newGroup(t, "eager", 12, 500*time.Millisecond), map[string]member{}
 	plan := g.approve(skewed, pair...)
-	for step, strategy := range []string{rangeAssignor, planAssignor + "," + rangeAssignor, planAssignor, rangeAssignor + "," + planAssignor, rangeAssignor} {
+	for step, strategy := range []string{
+		rangeAssignor, planAssignor + "," + rangeAssignor, planAssignor, rangeAssignor + "," + planAssignor, rangeAssignor,
+	} {
 		g.roll(members, step, func(name, id string) member {
 			return g.startJava(name, map[string]rig.ClassPath{"a": java3, "b": java4}[id], strategy, "planner.id="+id)
 		})
@@ -166,7 +168,9 @@ func TestUpgradeFromCooperativeStickyAndBack(t *testing.T) {
 	g, members := newGroup(t, "cooperative", 12, 500*time.Millisecond), map[string]member{}
 	plan, sticky := g.approve(skewed, pair...), kgo.CooperativeStickyBalancer()
 	balancers := [][]kgo.GroupBalancer{{sticky}, {nil, sticky}, {sticky, nil}, {sticky}}
-	for step, strategy := range []string{stickyAssignor, planAssignor + "," + stickyAssignor, stickyAssignor + "," + planAssignor, stickyAssignor} {
+	for step, strategy := range []string{
+		stickyAssignor, planAssignor + "," + stickyAssignor, stickyAssignor + "," + planAssignor, stickyAssignor,
+	} {
 		g.roll(members, step, func(name, id string) member {
 			if id == "a" {
 				return g.startGo(name, id, balancers[step]...)

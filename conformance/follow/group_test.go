@@ -43,7 +43,8 @@ func newGroup(t *testing.T, name string, partitions int, heartbeat time.Duration
 	g.service, g.stopService = startService(t)
 	check(t, kafka.CreateTopic(t.Context(), name, partitions))
 	g.partitions.Store(int32(partitions))
-	producer, err := kgo.NewClient(kgo.SeedBrokers(kafka.Addr), kgo.RecordPartitioner(kgo.ManualPartitioner()), kgo.MetadataMaxAge(5*time.Second))
+	producer, err := kgo.NewClient(kgo.SeedBrokers(kafka.Addr), kgo.RecordPartitioner(kgo.ManualPartitioner()),
+		kgo.MetadataMaxAge(5*time.Second))
 	check(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	var traffic sync.WaitGroup
@@ -73,7 +74,8 @@ func (g *group) startJava(name string, java rig.ClassPath, strategy string, prop
 	cmd := java.Java(append([]string{
 		"Clients", "consume", g.name, "bootstrap.servers=" + kafka.Addr, "group.id=" + g.name, "auto.offset.reset=earliest",
 		"partition.assignment.strategy=" + strategy, "planner.url=" + g.service.URL, "metadata.max.age.ms=2000",
-		fmt.Sprint("session.timeout.ms=", sessionTimeout.Milliseconds()), fmt.Sprint("heartbeat.interval.ms=", g.heartbeat.Milliseconds()),
+		fmt.Sprint("session.timeout.ms=", sessionTimeout.Milliseconds()),
+		fmt.Sprint("heartbeat.interval.ms=", g.heartbeat.Milliseconds()),
 	}, properties...)...)
 	in, err := cmd.StdinPipe()
 	check(g.T, err)
@@ -204,7 +206,7 @@ func follows(plan *planner.Plan, h *history) bool {
 }
 
 // awaitPlan waits until the members say that they follow a plan, and the service agrees.
-func (g *group) awaitPlan(plan *planner.Plan) *history {
+func (g *group) awaitPlan(plan *planner.Plan) {
 	g.Helper()
 	g.await(fmt.Sprint("plan ", plan.Version), func(h *history) bool { return follows(plan, h) })
 	eventually(g.T, func(ctx context.Context) error {
@@ -214,7 +216,6 @@ func (g *group) awaitPlan(plan *planner.Plan) *history {
 		}
 		return err
 	})
-	return g.history()
 }
 
 // drain ends the traffic, and waits until every record that the broker holds has been read.

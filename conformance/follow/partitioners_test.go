@@ -142,7 +142,10 @@ func TestProducersFollowRoutes(t *testing.T) {
 		"partitioner.class=planner.kafka.RoutePartitioner", "interceptor.classes=planner.kafka.RouteHeader",
 		"planner.url=" + service.URL, "planner.topics=" + topic.Name,
 	}
-	senders := []sender{goSender(t, topic.Name, router), javaSender(t, java4, topic.Name, properties...), javaSender(t, java3, topic.Name, properties...)}
+	senders := []sender{
+		goSender(t, topic.Name, router),
+		javaSender(t, java4, topic.Name, properties...), javaSender(t, java3, topic.Name, properties...),
+	}
 	for _, send := range senders {
 		if got := send([]byte("k"), "high"); !strings.Contains(got, "routes have never been fetched") {
 			t.Errorf("with no routes stored, a send gave %s", got)

@@ -21,7 +21,7 @@ func (p *Page) Keys(r *keys.KeyReport) {
 	} else {
 		p.Heading("Topic %s, default partitioner of %s", r.Topic, r.Partitioner)
 	}
-	header := []string{"Key", ">Records", ">Partition", "Consumer"}
+	header := []string{"KEY", ">RECORDS", ">PARTITION", "CONSUMER"}
 	if r.Certainty == "" {
 		header = header[:3]
 	}
@@ -54,10 +54,10 @@ func (p *Page) keySkew(skew *keys.KeySkew) {
 			byPartition[strconv.Itoa(partition)] = count
 		}
 	}
-	p.recordShares(">Partition", byPartition)
+	p.recordShares(">PARTITION", byPartition)
 	p.Paragraph("The fullest partition has %s times the mean. Partitions with no records: %d.", words.Figure(skew.Imbalance), skew.Empty)
 	if len(skew.Consumers) > 0 {
-		p.recordShares("Consumer", skew.Consumers)
+		p.recordShares("CONSUMER", skew.Consumers)
 	}
 }
 
@@ -70,10 +70,11 @@ func (p *Page) recordShares(title string, counts map[string]float64) {
 	}
 	var rows [][]string
 	for _, name := range names[:min(len(names), skewRows)] {
-		rows = append(rows, []string{name, words.Figure(counts[name]), words.Percent(counts[name] / total), Bar(counts[name], counts[names[0]])})
+		count := counts[name]
+		rows = append(rows, []string{name, words.Figure(count), words.Percent(count / total), Bar(count, counts[names[0]])})
 	}
 	if len(names) > skewRows {
 		rows = append(rows, []string{strconv.Itoa(len(names)-skewRows) + " more", "", "", ""})
 	}
-	p.Table([]string{title, ">Records", ">Share", ""}, rows)
+	p.Table([]string{title, ">RECORDS", ">SHARE", ""}, rows)
 }

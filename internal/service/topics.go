@@ -57,7 +57,8 @@ func replaceTopic(
 	// Without routes, producers go by the broker's count, and the config moves no key.
 	if old != nil && len(old.Routes)+len(topic.Routes) > 0 && !confirmRemap {
 		if remaps := routing.RemapFindings([]planner.Topic{*old}, []planner.Topic{topic}); len(remaps) > 0 {
-			return nil, fmt.Errorf("%w: %s; to go ahead, repeat this with confirm_remap=true (--confirm-remap)", ErrConflict, remaps[0].Message)
+			return nil, fmt.Errorf("%w: %s; to go ahead, repeat this with confirm_remap=true (--confirm-remap)",
+				ErrConflict, remaps[0].Message)
 		}
 	}
 	return q.Topics().Put(ctx, key, topic)

@@ -32,8 +32,7 @@ func Run(ctx context.Context, request *KeyRequest) (*KeyReport, error) {
 	if len(scenario.Consumers) > 0 || scenario.Parallelism != nil {
 		group, err = simulate.Run(ctx, &scenario)
 	} else {
-		// One consumer stands in for the group, so that the topics are checked as in any scenario.
-		_, err = planner.Compile(&planner.Scenario{Topics: scenario.Topics, Group: planner.Group{Consumers: []planner.Consumer{{ID: "any"}}}})
+		err = scenario.ValidateTopics()
 	}
 	if err != nil {
 		return nil, err

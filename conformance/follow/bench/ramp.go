@@ -79,8 +79,8 @@ func (b *bench) startGroup(name string, speeds []float64, options func(id string
 // stall of the machine does not count as work.
 func (c *consumer) consume() {
 	var free time.Time
-	for fetches := c.client.PollFetches(context.Background()); !fetches.IsClientClosed(); fetches = c.client.PollFetches(context.Background()) {
-		records := fetches.Records()
+	for ctx := c.client.Context(); ctx.Err() == nil; {
+		records := c.client.PollFetches(ctx).Records()
 		slices.SortFunc(records, func(a, b *kgo.Record) int { return a.Timestamp.Compare(b.Timestamp) })
 		for _, record := range records {
 			if record.Timestamp.After(free) {

@@ -78,7 +78,8 @@ final class Plan {
             owners = numbers(json, "owners", 0, consumers);
             loads = numbers(json, "loads", 1, Integer.MAX_VALUE);
             meanLoad = loads.length == 0 ? MEAN_LOAD : Arrays.stream(loads).asLongStream().sum() / loads.length;
-            Routes.parse(json, owners.length).forEach((route, partitions) -> Arrays.stream(partitions).forEach(p -> routeOf.put(p, route)));
+            Routes.parse(json, owners.length)
+                    .forEach((route, partitions) -> Arrays.stream(partitions).forEach(p -> routeOf.put(p, route)));
             copartition = json.getInt("copartition", 0);
         }
     }

@@ -51,7 +51,7 @@ final class Trigger {
                 ENABLE_AUTO_COMMIT_CONFIG, false,
                 ALLOW_AUTO_CREATE_TOPICS_CONFIG, false,
                 PROPERTY, this));
-        try (KafkaConsumer<byte[], byte[]> consumer = new KafkaConsumer<>(configs, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+        try (var consumer = new KafkaConsumer<>(configs, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
             consumer.subscribe(topics);
             while (!joined && !cancelled.getAsBoolean()) {
                 consumer.poll(Duration.ofMillis(50));

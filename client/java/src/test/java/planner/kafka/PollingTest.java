@@ -56,7 +56,8 @@ class PollingTest {
         String text = body;
         String etag = "\"" + text.hashCode() + "\"";
         exchange.getResponseHeaders().set("ETag", etag);
-        if (!uri.equals(exchange.getRequestURI().toString()) || !"Bearer secret".equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
+        if (!uri.equals(exchange.getRequestURI().toString())
+                || !"Bearer secret".equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
             exchange.sendResponseHeaders(404, -1);
         } else if (etag.equals(exchange.getRequestHeaders().getFirst("If-None-Match"))) {
             notModified.incrementAndGet();
@@ -92,7 +93,8 @@ class PollingTest {
         PlanAssignor assignor = new PlanAssignor();
         assignor.configure(configs);
         assertEquals(0, UserData.decode(assignor.subscriptionUserData(Set.of("t"))).planVersion);
-        serve(VectorsTest.read("assignments.json").asObject().get("plans").asObject().get("tiers").asObject().set("group", "dc 1/g").toString());
+        var plans = VectorsTest.read("assignments.json").asObject().get("plans").asObject();
+        serve(plans.get("tiers").asObject().set("group", "dc 1/g").toString());
         serve("<html>");
         assertEquals(2, UserData.decode(assignor.subscriptionUserData(Set.of("t"))).planVersion);
         assertTrue(notModified.get() > 0);
@@ -137,7 +139,8 @@ class PollingTest {
             assertTrue(fault.contains("never been fetched") && fault.contains("404"), fault);
 
             uri = "/v1/clusters/default/topics/t";
-            serve("{'name':'t','partitions':2,'routes':[{'name':'high','partitions':[0]},{'name':'low','partitions':[1]}]}".replace('\'', '"'));
+            serve("{'name':'t','partitions':2,'routes':[{'name':'high','partitions':[0]},{'name':'low','partitions':[1]}]}"
+                    .replace('\'', '"'));
             serve("{}");
             assertEquals(0, send(partitioner, "high"));
             assertEquals(1, send(partitioner, null));
@@ -157,7 +160,8 @@ class PollingTest {
 
     @Test
     void aMissingAddressIsRefused() {
-        assertTrue(assertThrows(ConfigException.class, () -> new PlanAssignor().configure(Map.of())).getMessage().contains("planner.url"));
+        String fault = assertThrows(ConfigException.class, () -> new PlanAssignor().configure(Map.of())).getMessage();
+        assertTrue(fault.contains("planner.url"), fault);
         assertThrows(ConfigException.class, () -> new PlanAssignor().configure(Map.of("planner.url", "planner:8080")));
     }
 }

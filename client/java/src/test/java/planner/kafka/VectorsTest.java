@@ -87,8 +87,8 @@ class VectorsTest {
         for (JsonValue value : read("user_data.json").asArray()) {
             JsonObject test = value.asObject();
             ByteBuffer want = ByteBuffer.wrap(new BigInteger(test.getString("hex", null), 16).toByteArray());
-            UserData said = new UserData(
-                    test.getString("id", null), test.getInt("version", -1), test.getLong("digest", -1), test.getBoolean("trigger", false));
+            UserData said = new UserData(test.getString("id", null), test.getInt("version", -1),
+                    test.getLong("digest", -1), test.getBoolean("trigger", false));
             assertEquals(want, said.encode());
             assertEquals(want, UserData.decode(want).encode());
             assertEquals(new UserData("", null, false).encode(), UserData.decode(want.limit(want.limit() - 1)).encode());
