@@ -1,8 +1,11 @@
+//go:build unix
+
 package capacity
 
 import (
 	"math/rand/v2"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
@@ -25,10 +28,10 @@ func BenchmarkSweep(b *testing.B) {
 				var plan float64
 				var ratios []float64
 				for b.Loop() {
-					plan, ratios = fastest(20, func() { simulated(b, withCount(s, 1000)) }), nil
+					plan, ratios = cpuSeconds(b, 100, func() { simulated(b, withCount(s, 1000)) }), nil
 					for _, capacity := range []float64{1600, 2000, 3000, 4000, 6000, 10_000, 20_000} {
 						s.Sizing = &planner.Sizing{ConsumerCapacity: &capacity, MaxConsumers: new(1000)}
-						ratios = append(ratios, fastest(3, func() {
+						ratios = append(ratios, cpuSeconds(b, 3, func() {
 							if _, err := Plan(b.Context(), &s); err != nil {
 								b.Fatal(err)
 							}
@@ -45,13 +48,18 @@ func BenchmarkSweep(b *testing.B) {
 	}
 }
 
-// fastest returns the least time of several calls, in seconds.
-func fastest(calls int, call func()) float64 {
-	times := make([]time.Duration, calls)
-	for i := range times {
-		start := time.Now()
-		call()
-		times[i] = time.Since(start)
+// cpuSeconds returns the mean processor time of several calls, which other programs disturb less than the wall time.
+func cpuSeconds(b *testing.B, calls int, call func()) float64 {
+	used := func() time.Duration {
+		var usage syscall.Rusage
+		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+			b.Fatal(err)
+		}
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
-	return slices.Min(times).Seconds()
+	start := used()
+	for range calls {
+		call()
+	}
+	return (used() - start).Seconds() / float64(calls)
 }

@@ -25,6 +25,8 @@ type fleet struct {
 
 	// base is the model of one pod, and largest that of the most pods compiled so far.
 	base, largest *planner.Model
+	// ranked spares the weighted copy of a fleet a second sort of the same loads.
+	ranked planner.Heaviest
 }
 
 // newFleet takes the consumers from current, which is nil where the scenario has none.

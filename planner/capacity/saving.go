@@ -12,7 +12,7 @@ import (
 
 // A count that fits only if weighted balances it to within closeCall needs the optimiser's whole search. From
 // largeGroup partitions on, that costs more than all the rest of an answer, so the comparison leaves such counts open.
-const closeCall, largeGroup = 1.005, 5000
+const closeCall, largeGroup = 1.01, 5000
 
 // compareWeighted finds the smallest count that fits under the weighted strategy. Flink cannot follow a plan.
 func (r *Forecast) compareWeighted(ctx context.Context, s *sweep, best int) error {

@@ -64,9 +64,12 @@ type sweep struct {
 
 func newSweep(f *fleet, z *planner.Sizing) *sweep {
 	loads := indivisible(f.base)
+	if f.ranked == nil || len(f.base.Copartition) > 0 {
+		f.ranked = planner.NewHeaviest(loads)
+	}
 	s := &sweep{
 		fleet: f, growth: *z.Growth, limit: 1 - *z.Headroom, spare: z.SurviveLoss && !f.flink(),
-		loads: planner.NewHeaviest(loads), known: map[int]sample{}, losses: map[int]float64{},
+		loads: f.ranked, known: map[int]sample{}, losses: map[int]float64{},
 	}
 	if s.total = s.loads.Sum(len(loads)) * s.growth; f.fresh() {
 		s.like = predict.NewLike(f.base, loads)

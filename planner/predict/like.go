@@ -107,10 +107,20 @@ func addInTurn(shares, loads []float64, first int) {
 			}
 		}
 		turn := shares[first:min(n, first+len(loads))]
-		for i, load := range loads[:len(turn)] {
-			turn[i] += load
-		}
+		addEach(turn, loads[:len(turn)])
 		loads = loads[len(turn):]
+	}
+}
+
+// addEach adds each load to the share at its index, in fours for speed.
+func addEach(shares, loads []float64) {
+	i := 0
+	for ; i+4 <= len(shares); i += 4 {
+		s, l := (*[4]float64)(shares[i:i+4]), (*[4]float64)(loads[i:i+4])
+		s[0], s[1], s[2], s[3] = s[0]+l[0], s[1]+l[1], s[2]+l[2], s[3]+l[3]
+	}
+	for ; i < len(shares); i++ {
+		shares[i] += loads[i]
 	}
 }
 
