@@ -83,6 +83,10 @@ func TestOnlyANamedMemberGetsAConsumersCapacity(t *testing.T) {
 	if h := assess(t, config, keptUp(0, "big/1 small/1", 0, 0)); !has(h, "over-capacity") || h.Status != health.Failing {
 		t.Errorf("named members: got %+v", h.Findings)
 	}
+	const alike = "topics: [{name: a, partitions: 1, rate: 100}], consumers: [{id: c, capacity: 30}]"
+	if h := assess(t, alike, keptUp(0, "random-id", 0)); h.Findings[0].Subject != "c" {
+		t.Errorf("a matched member goes by its consumer's id: got %+v", h.Findings)
+	}
 	if h := assess(t, config, keptUp(0, "x y", 0, 0)); has(h, "over-capacity") {
 		t.Errorf("nameless members: got %+v", h.Findings)
 	}

@@ -123,7 +123,7 @@ func (e *Evidence) addConsumers(s *planner.Scenario) map[string]map[string][]int
 		partitions := member.Partitions.Map()
 		if id, ok := e.Consumers[member.ID]; ok {
 			index, _ := e.Model.FindMember(id)
-			if c.Weight = &e.Model.Members[index].Weight; sameUnit {
+			if c.ID, c.Weight = id, &e.Model.Members[index].Weight; sameUnit {
 				c.Capacity = e.Model.Members[index].Entry.Capacity
 			}
 		}
