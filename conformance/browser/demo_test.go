@@ -71,6 +71,7 @@ func TestDemoFromTheListToDrainedLagByKeyboard(t *testing.T) {
 	url := startDemo(t)
 	b := newTab(t)
 	b.follow(chromedp.Navigate(url))
+	b.await(".groups", "payments", "Review version 2")
 	b.tabTo("Review version 2")
 	b.follow(chromedp.KeyEvent(kb.Enter))
 	b.await("h1", "payments", "proposed")

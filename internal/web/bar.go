@@ -12,8 +12,8 @@ const (
 	// A partition is drawn on its own from this width, in percent, up to a number for each bar. The rest merge by colour.
 	thinnestSegment = 0.8
 	mostSegments    = 24
-	// labelledWidth is the width, in percent, that has room for one digit on a narrow screen.
-	labelledWidth = 3.2
+	// The width, in percent, that one digit needs on a wide screen and on a narrow one.
+	wideDigit, narrowDigit = 1.8, 3.6
 	// farthestCapacity keeps a capacity from squeezing the bars: past this multiple of the longest, it is off the scale.
 	farthestCapacity = 2
 )
@@ -26,8 +26,9 @@ type bar struct {
 	// Multiple is the load divided by a fair share, and Used the load divided by the capacity.
 	Multiple float64
 	Used     *float64
-	// FairAt and CapacityAt place the marks. Each is 0 where there is none.
-	FairAt, CapacityAt float64
+	// Mark is "capacity" where that is on the scale, and else "fair". MarkAt is 0 where there is neither.
+	Mark   string
+	MarkAt float64
 }
 
 // Overloaded reports whether the consumer is given more than it can process.
@@ -50,20 +51,26 @@ type segment struct {
 // Middle is where the label goes.
 func (s segment) Middle() float64 { return s.X + s.Width/2 }
 
-// Labelled reports whether the segment is one partition, with room for its number.
-func (s segment) Labelled() bool {
-	return s.Count == 1 && s.Width >= labelledWidth*float64(len(strconv.Itoa(s.Partition.Number)))
+// Label says on which screens the segment has room for its partition's number: "all", "wide" or, for none, "".
+func (s segment) Label() string {
+	switch room := s.Width / float64(len(strconv.Itoa(s.Partition.Number))); {
+	case s.Count > 1 || room < wideDigit:
+		return ""
+	case room < narrowDigit:
+		return "wide"
+	}
+	return "all"
 }
 
 func (c *chart) drawBars() {
 	longest := 0.0
-	for _, r := range c.Rows {
+	for _, r := range c.Rows.Items {
 		for _, s := range c.sides() {
 			longest = max(longest, s.loads[r.index], r.fair)
 		}
 	}
 	c.scale = longest
-	for _, r := range c.Rows {
+	for _, r := range c.Rows.Items {
 		if r.capacity <= farthestCapacity*longest {
 			c.scale = max(c.scale, r.capacity)
 		}
@@ -71,15 +78,15 @@ func (c *chart) drawBars() {
 	c.scale *= 1.01 // room for a mark at the end
 
 	after := c.owned(c.After)
-	for i := range c.Rows {
-		if r := &c.Rows[i]; r.Member {
+	for i := range c.Rows.Items {
+		if r := &c.Rows.Items[i]; r.Member {
 			r.After = c.newBar(r, c.After, after[r.index])
 		}
 	}
 	if c.Before != nil {
 		before := c.owned(c.Before)
-		for i := range c.Rows {
-			c.Rows[i].Before = c.newBar(&c.Rows[i], c.Before, before[c.Rows[i].index])
+		for i := range c.Rows.Items {
+			c.Rows.Items[i].Before = c.newBar(&c.Rows.Items[i], c.Before, before[c.Rows.Items[i].index])
 		}
 	}
 }
@@ -87,7 +94,7 @@ func (c *chart) drawBars() {
 // owned lists the partitions of the rows that are shown.
 func (c *chart) owned(s *side) [][]int32 {
 	lists := make([][]int32, len(s.counts))
-	for _, r := range c.Rows {
+	for _, r := range c.Rows.Items {
 		lists[r.index] = make([]int32, 0, s.counts[r.index])
 	}
 	for p, owner := range s.owners {
@@ -102,12 +109,14 @@ func (c *chart) width(load float64) float64 { return 100 * share(load, c.scale) 
 
 func (c *chart) newBar(r *row, s *side, owned []int32) *bar {
 	load := s.loads[r.index]
-	b := &bar{Partitions: c.model.Layout.Set(owned), Load: load, Multiple: share(load, r.fair), FairAt: c.width(r.fair)}
+	b := &bar{Partitions: c.model.Layout.Set(owned), Load: load, Multiple: share(load, r.fair)}
 	if r.capacity > 0 {
 		b.Used = new(load / r.capacity)
 	}
 	if r.capacity > 0 && r.capacity <= c.scale {
-		b.CapacityAt, c.Capacities = c.width(r.capacity), true
+		b.Mark, b.MarkAt, c.Capacities = "capacity", c.width(r.capacity), true
+	} else if r.fair > 0 {
+		b.Mark, b.MarkAt, c.FairShares = "fair", c.width(r.fair), true
 	}
 	b.Segments = c.segments(owned)
 	x := 0.0

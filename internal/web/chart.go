@@ -2,32 +2,28 @@ package web
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"planner/planner"
 )
 
-// rowsPerPage is how many consumers get a bar at a time.
-const rowsPerPage = 12
+// A group of up to smallGroup consumers has a bar for each. A larger one has bars for a page of them.
+const smallGroup, rowsPerPage = 20, 12
 
 // chart draws an assignment, and the one before it, as a bar for each consumer. All bars share one scale.
 // Its size is bounded whatever the group's: a large group gets a profile of everyone, and bars for a page of consumers.
 type chart struct {
-	// URL is the page that takes a selection, or "" where there is none.
-	URL string
-	selection
-	Unit   string
-	Legend []swatch
+	// URL is the page that can search and page the rows, or "" where there is none.
+	URL, Search string
+	Unit        string
+	Legend      []swatch
 	// Before is nil where no owners were known.
 	Before, After *side
-	Rows          []row
-	// Consumers counts the group's members, and Matches the rows that the selection's search finds.
-	Consumers, Matches int
-	// Capacities says that some bar shows a capacity, and Moves that some bar has partitions that change hands.
-	Capacities, Moves bool
+	Rows          window[row]
+	Consumers     int
+	// Capacities, FairShares and Moves say which marks the bars have.
+	Capacities, FairShares, Moves bool
 
 	model *planner.Model
 	// colours has each topic's index in Legend.
@@ -35,17 +31,6 @@ type chart struct {
 	total   float64
 	// scale is the load of a bar of full width.
 	scale float64
-}
-
-// selection says which consumers get a bar: those whose id holds Search, less the Skip busiest.
-type selection struct {
-	Search string
-	Skip   int
-}
-
-func selectionOf(q url.Values) selection {
-	skip, _ := strconv.Atoi(q.Get("skip")) // anything else is the first page
-	return selection{q.Get("consumer"), max(0, skip)}
 }
 
 // side is one assignment. Its slices have an entry for each member, and then one for the departed and one for nobody.
@@ -71,8 +56,8 @@ type row struct {
 	busiest float64
 }
 
-func newChart(m *planner.Model, result *planner.Result, sel selection) *chart {
-	c := &chart{model: m, selection: sel, Consumers: len(m.Members), total: result.Summary.TotalLoad, Unit: "partitions"}
+func newChart(m *planner.Model, result *planner.Result, search string, skip int) *chart {
+	c := &chart{model: m, Search: search, Consumers: len(m.Members), total: result.Summary.TotalLoad, Unit: "partitions"}
 	if m.Measured {
 		c.Unit = string(cmp.Or(m.Scenario.BalanceOn, planner.Messages)) + "/s"
 	} else if m.Load != nil {
@@ -87,18 +72,13 @@ func newChart(m *planner.Model, result *planner.Result, sel selection) *chart {
 	if c.Large() {
 		c.drawProfiles(rows[:len(m.Members)])
 	}
-	c.choose(rows)
+	c.Rows = c.choose(rows, skip)
 	c.drawBars()
 	return c
 }
 
 // Large reports whether the group has too many consumers for a bar each.
-func (c *chart) Large() bool { return c.Consumers > rowsPerPage }
-
-// First, Last and Back place the rows shown among the matches: the first and last from 1, and the skip of the page before.
-func (c *chart) First() int { return c.Skip + 1 }
-func (c *chart) Last() int  { return c.Skip + len(c.Rows) }
-func (c *chart) Back() int  { return max(0, c.Skip-rowsPerPage) }
+func (c *chart) Large() bool { return c.Consumers > smallGroup }
 
 func (c *chart) sides() []*side {
 	if c.Before == nil {
@@ -167,19 +147,15 @@ func (c *chart) drawProfiles(members []row) {
 	alignProfiles(profiles)
 }
 
-// choose keeps every row of a small group. Of a large one it keeps the selection, busiest first.
-func (c *chart) choose(rows []row) {
+// choose keeps every row of a small group. Of a large one it keeps a page of those that the search finds, busiest first.
+func (c *chart) choose(rows []row, skip int) window[row] {
 	if !c.Large() {
-		c.Rows, c.Matches, c.selection = rows, len(rows), selection{}
-		return
+		return windowOf(rows, 0, len(rows))
 	}
 	search := strings.ToLower(c.Search)
 	rows = slices.DeleteFunc(rows, func(r row) bool { return !strings.Contains(strings.ToLower(r.ID), search) })
 	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(b.busiest, a.busiest) })
-	if c.Matches = len(rows); c.Skip >= len(rows) {
-		c.Skip = 0
-	}
-	c.Rows = rows[c.Skip:min(len(rows), c.Skip+rowsPerPage)]
+	return windowOf(rows, skip, rowsPerPage)
 }
 
 // share is part ÷ whole, and 0 where there is no whole.

@@ -20,6 +20,7 @@ const (
 type curve struct {
 	*capacity.Forecast
 	Columns  []column
+	Topics   excerpt[capacity.PartitionCount]
 	Findings excerpt[planner.Finding]
 	// Limit is the highest utilisation that fits, and LimitY its height. Both are 0 without a capacity.
 	Limit, LimitY float64
@@ -29,13 +30,12 @@ type curve struct {
 type column struct {
 	capacity.Point
 	X, Middle, Width, Y, Height float64
-	// Class is fits, over or open.
-	Class       string
-	Recommended bool
+	// Class is answer, fits, over or open.
+	Class string
 }
 
 func newCurve(forecast *capacity.Forecast) *curve {
-	c := &curve{Forecast: forecast, Findings: excerptOf(forecast.Findings, mostFindings)}
+	c := &curve{Forecast: forecast, Topics: excerptOf(forecast.Partitions, mostFindings), Findings: excerptOf(forecast.Findings, mostFindings)}
 	isAnswer := func(p capacity.Point) bool {
 		return forecast.Recommended.Consumers != nil && p.Consumers == *forecast.Recommended.Consumers
 	}
@@ -55,7 +55,9 @@ func newCurve(forecast *capacity.Forecast) *curve {
 	for i, p := range points {
 		step, h := 100/float64(len(points)), height(peak(p))
 		col := column{Point: p, Middle: (float64(i) + 0.5) * step, Width: min(0.7*step, 10), Y: plotBottom - h, Height: h}
-		col.X, col.Class, col.Recommended = col.Middle-col.Width/2, fitClass(p.Fits), isAnswer(p)
+		if col.X, col.Class = col.Middle-col.Width/2, fitClass(p.Fits); isAnswer(p) {
+			col.Class = "answer"
+		}
 		c.Columns = append(c.Columns, col)
 	}
 	return c

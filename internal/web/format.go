@@ -34,6 +34,8 @@ var formats = template.FuncMap{
 	"name":         func(text string) string { return shorten(text, nameLength) },
 	"text":         func(text string) string { return shorten(text, textLength) },
 	"whole":        render.Printable,
+	"quotes":       func(text string) []string { return strings.Split(shorten(text, textLength), "`") },
+	"odd":          func(i int) bool { return i%2 == 1 },
 	"sentence":     sentence,
 	"set":          func(set planner.Partitions) string { return shorten(set.String(), textLength/2) },
 	"when":         func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 MST") },
@@ -74,15 +76,4 @@ func shorten(text string, most int) string {
 func sentence(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	return shorten(string(unicode.ToUpper(first))+strings.TrimSuffix(text[size:], "."), textLength) + "."
-}
-
-// excerpt is the start of a list that may be too long to show.
-type excerpt[T any] struct {
-	Items []T
-	More  int
-}
-
-func excerptOf[T any](items []T, most int) excerpt[T] {
-	shown := min(len(items), most)
-	return excerpt[T]{items[:shown], len(items) - shown}
 }

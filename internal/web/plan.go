@@ -10,12 +10,10 @@ import (
 	"planner/internal/access"
 	"planner/internal/service"
 	"planner/planner"
-	"planner/planner/diff"
 	"planner/storage"
 )
 
 const (
-	mostMoves       = 30
 	mostFindings    = 20
 	versionsPerPage = 10
 	// stalenessWait keeps a broker that hangs from holding up the page. An approval makes the same check, and waits it out.
@@ -29,7 +27,7 @@ type planPage struct {
 	// Live says that the cluster has brokers.
 	Live     bool
 	Chart    *chart
-	Moves    excerpt[diff.Move]
+	Moves    window[move]
 	Findings excerpt[planner.Finding]
 	Versions storage.Page[storage.PlanEntry]
 	// Stale says why a proposed plan cannot be approved, and Unchecked that this could not be found out.
@@ -62,13 +60,11 @@ func (s *site) showPlan(w http.ResponseWriter, r *http.Request, refusal *api.Pro
 	caller, q := access.From(r.Context()), r.URL.Query()
 	page := &planPage{
 		Plan: plan, Key: key, URL: planURL(key, plan.Version), Live: s.cluster(key.Cluster).Live,
-		Chart: newChart(m, &plan.Result, selectionOf(q)), Findings: excerptOf(plan.Findings, mostFindings),
+		Chart: newChart(m, &plan.Result, q.Get("consumer"), skipOf(q, "skip")),
+		Moves: windowOf(movesOf(m, plan), skipOf(q, "moves"), movesPerPage), Findings: excerptOf(plan.Findings, mostFindings),
 		Refusal: refusal, Unchanged: q.Has("unchanged"), CanDecide: caller.Can(access.Approve), CanPropose: caller.Can(access.Write),
 	}
 	page.Chart.URL = page.URL
-	if plan.Inputs.Previous != nil {
-		page.Moves = excerptOf(diff.Moves(plan.Inputs.Previous, plan.Assignment()), mostMoves)
-	}
 	if page.Versions, err = s.service.Plans(r.Context(), key, storage.Paging{After: q.Get("older"), Limit: versionsPerPage}); err != nil {
 		return err
 	}

@@ -50,7 +50,7 @@ func (p *profile) FairY() string { return fmt.Sprintf("%.1f", p.y(1)) }
 func (p *profile) Path() string {
 	var path strings.Builder
 	width := 100 / float64(len(p.columns))
-	if len(p.columns) <= 2*rowsPerPage {
+	if len(p.columns) <= smallGroup {
 		for i, multiple := range p.columns {
 			fmt.Fprintf(&path, "M%.1f 100V%.1fh%.1fV100", (float64(i)+0.08)*width, p.y(multiple), 0.84*width)
 		}

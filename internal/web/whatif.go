@@ -23,13 +23,15 @@ topics:
   - name: orders
     partitions: 12
     # messages/s of each partition
-    load: [420, 380, 310, 260, 90, 80,
-           70, 60, 60, 50, 40, 30]
+    load: [420, 380, 310, 260,
+      90, 80, 70, 60, 60, 50, 40, 30]
   - name: refunds
     partitions: 3
     rate: 150
 consumers:
-  - {id: worker, replicas: 4, capacity: 700}
+  - id: worker
+    replicas: 4
+    capacity: 700 # messages/s
 sizing:
   headroom: 0.2
 `
@@ -132,7 +134,7 @@ func (p *whatIfPage) compare(ctx context.Context, scenario *planner.Scenario) er
 		profiles = append(profiles, profileOf(&c.Result))
 		p.Contenders = append(p.Contenders, contender{c, profiles[i]})
 		if c.Current {
-			p.Own, p.Chart, p.Findings = c, newChart(m, &c.Result, selection{}), excerptOf(c.Findings, mostFindings)
+			p.Own, p.Chart, p.Findings = c, newChart(m, &c.Result, "", 0), excerptOf(c.Findings, mostFindings)
 		}
 	}
 	alignProfiles(profiles)
