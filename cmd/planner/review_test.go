@@ -38,6 +38,7 @@ func TestReviewCommand(t *testing.T) {
 	invoke(t, []string{"plan", "g"}, 0)
 	invoke(t, []string{"approve", "g", "latest"}, 0)
 	invoke(t, review(three+" --against approved --max-moves 2"), 0, "against approved plan 1: PASS", "c-2")
+	invoke(t, review(two+" --against approved"), 0, "No changes to the config.", "No partition moves.")
 	invoke(t, review(three+" --against yesterday"), 1, "against")
 }
 

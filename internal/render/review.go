@@ -39,7 +39,11 @@ func (p *Page) Review(r *review.Assessment) {
 	if len(r.NewlyIdle) > 0 {
 		p.Paragraph("Newly idle: %s.", Clip(words.List(r.NewlyIdle, most), 400))
 	}
-	p.someFindings("New findings", r.Findings, most)
+	if r.Before == nil {
+		p.someFindings("Findings", r.Findings, most)
+	} else {
+		p.someFindings("New findings", r.Findings, most)
+	}
 	if len(r.Resolved) > 0 {
 		codes := first(r.Resolved, len(r.Resolved), func(f planner.Finding) string { return f.Code })
 		p.Paragraph("Resolved: %s.", words.List(slices.Compact(codes), most))

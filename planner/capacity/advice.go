@@ -31,8 +31,13 @@ func (r *Forecast) describeCurrent(ctx context.Context, s *sweep, current *plann
 		return nil
 	}
 	pods := copies / s.threads
-	if err := s.settle(ctx, pods); err != nil {
+	if _, err := s.run(ctx, pods); err != nil {
 		return err
+	}
+	if pods <= maxReplannedPods {
+		if err := s.settle(ctx, pods); err != nil {
+			return err
+		}
 	}
 	if r.Current = new(s.point(pods)); *r.Current.Idle == 0 && !s.flink() {
 		return nil
@@ -97,7 +102,8 @@ func (r *Forecast) warnOfHigherCounts(recommended int) {
 
 // warnOfHistory says what a sticky group needs once joins and leaves have mixed its partitions.
 func (r *Forecast) warnOfHistory(s *sweep, best, hi int) {
-	if !slices.Contains([]planner.Strategy{planner.Sticky, planner.CooperativeSticky, planner.Uniform}, r.Strategy) || !s.alike() {
+	sticky := []planner.Strategy{planner.Sticky, planner.CooperativeSticky, planner.Uniform}
+	if !slices.Contains(sticky, r.Strategy) || !s.alike() {
 		return
 	}
 	safe := best
@@ -182,11 +188,13 @@ func (r *Forecast) closestMiss(ctx context.Context, s *sweep, lo, hi int) (plann
 	if err != nil {
 		return f, err
 	}
-	f.Message = fmt.Sprintf("of the counts from %d to %d, %s reaches %s of capacity", s.size(lo), s.size(hi), s.describe(closest), words.Percent(peak))
-	f.Fix = "make the consumers " + words.Figure(peak/s.limit) + " times as fast"
+	f.Message = fmt.Sprintf("of the counts from %d to %d, the best is %s at %s of capacity",
+		s.size(lo), s.size(hi), s.describe(closest), words.Percent(peak))
+	f.Fix = "make the consumers at least " + words.Figure(roundUp(100*peak/s.limit)/100) + " times as fast"
 	switch {
 	case !exceeds(peak, s.limit):
-		f.Message, f.Fix = f.Message+", but does not survive every loss", "give each topic and route a second reader, or speed up the consumers"
+		f.Message += ", which does not survive every loss"
+		f.Fix = "give each topic and route a second reader, or speed up the consumers"
 	case o.Certainty == planner.Exact || o.Certainty == planner.Sets && s.alike():
 		f.Subject, f.Message = s.busiest(m, o, f.Message)
 	}

@@ -67,7 +67,7 @@ func (f *fleet) copyAlike(current *planner.Model) {
 		if c.Capacity == nil || first.Entry.Capacity == nil || *c.Capacity != *first.Entry.Capacity {
 			f.template.Capacity = nil
 		}
-		if c != first.Entry && !(sameSet(c.Topics, first.Entry.Topics) && sameSet(c.Routes, first.Entry.Routes)) {
+		if c != first.Entry && (!sameSet(c.Topics, first.Entry.Topics) || !sameSet(c.Routes, first.Entry.Routes)) {
 			f.template.Topics, f.template.Routes, f.flattened = nil, nil, true
 		}
 		if c.Rack != first.Entry.Rack {

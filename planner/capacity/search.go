@@ -59,7 +59,8 @@ func (s *sweep) fill(ctx context.Context, lo, hi, centre int, allowance int64) e
 			if pass.onlyOpen && s.at(pods).settled() {
 				continue
 			}
-			if err := pass.improve(ctx, pods); err != nil {
+			// A count that would take the work past its limit stays open, and the answer stands.
+			if err := pass.improve(ctx, pods); err != nil && s.work <= MaxWork {
 				return err
 			}
 		}

@@ -98,7 +98,7 @@ func cost(m *planner.Model) int64 {
 func (s *sweep) charge(ctx context.Context, steps int64, members int) error {
 	if s.work += steps; s.work > MaxWork {
 		return planner.Invalidf("sizing.min_consumers",
-			"the search under %s reached its limit of %d steps at about %d consumers: start it nearer the answer",
+			"the search under %s reached its limit of %d steps at about %d consumers: start it there, or drop survive_loss",
 			s.base.Strategy, MaxWork, members)
 	}
 	return ctx.Err()

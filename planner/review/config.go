@@ -95,6 +95,9 @@ func entries(s *planner.Scenario) (map[string]fields, error) {
 	g.Strategy = planner.Strategies(joined(g.Offers(&planner.Consumer{})))
 	g.Client, g.BalanceOn = cmp.Or(g.Client, planner.Java), cmp.Or(g.BalanceOn, planner.Messages)
 	g.Tolerance, g.Subscribe = cmp.Or(g.Tolerance, new(planner.DefaultTolerance)), sorted(g.Subscribe)
+	if g.Subscribe = slices.Compact(g.Subscribe); len(g.Subscribe) == len(s.Topics) {
+		g.Subscribe = nil
+	}
 	g.Consumers, g.Settings, g.Cost, g.Thresholds, g.Watch = nil, nil, nil, nil, nil
 
 	all := map[string]fields{}
