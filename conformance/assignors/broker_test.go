@@ -90,7 +90,7 @@ func (c *cluster) hold(t *testing.T, groups ...*planner.Scenario) (answers []pre
 		c.join(t, s)
 	}
 	tally, by := tally{claims: map[planner.Certainty]int{}}, ""
-	if groups[0].Client == planner.Librdkafka {
+	if !slices.ContainsFunc(groups, func(s *planner.Scenario) bool { return s.Client != planner.Librdkafka }) {
 		by = kcatVersion(t)
 	}
 	for _, s := range groups {

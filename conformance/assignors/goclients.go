@@ -68,7 +68,9 @@ func (FranzGo) Prepare(g Group, generation int32) (func() (kgo.IntoSyncAssignmen
 			sizes[t.Name] = int32(t.Partitions)
 		}
 	}
-	return func() (kgo.IntoSyncAssignment, error) { return leader.(kgo.GroupMemberBalancerOrError).BalanceOrError(sizes) }, err
+	return func() (kgo.IntoSyncAssignment, error) {
+		return leader.(kgo.GroupMemberBalancerOrError).BalanceOrError(sizes)
+	}, err
 }
 
 // Sarama runs the balance strategies of sarama.

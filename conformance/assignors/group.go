@@ -2,6 +2,7 @@
 package assignors
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -42,10 +43,9 @@ type Assignor interface {
 	Version() string
 }
 
-// NewGroup mints fresh ids for the consumers of a scenario that has one strategy list and no replicas.
+// NewGroup mints fresh ids for the consumers of a scenario that has no replicas.
 func NewGroup(s *planner.Scenario, random *rand.Rand) Group {
-	offers := s.Offers(&s.Consumers[0])
-	g := Group{Strategy: offers[0], Seed: random.Int64()}
+	g := Group{Strategy: s.ResolveStrategy(new(planner.Invalid)), Seed: random.Int64()}
 	for _, t := range s.Topics {
 		g.Topics = append(g.Topics, planner.Topic{Name: t.Name, Partitions: t.Partitions, Racks: t.Racks})
 	}
@@ -58,7 +58,7 @@ func NewGroup(s *planner.Scenario, random *rand.Rand) Group {
 	for _, i := range random.Perm(len(s.Consumers)) {
 		c := s.Consumers[i]
 		m := Member{Name: c.ID, Rack: c.Rack, Topics: c.Topics, Owned: map[string][]int32{}}
-		m.Eager = slices.ContainsFunc(offers, func(s planner.Strategy) bool { return s != planner.CooperativeSticky })
+		m.Eager = slices.ContainsFunc(s.Offers(&c), func(s planner.Strategy) bool { return s != planner.CooperativeSticky })
 		// A client id can be anything, so a dynamic member can sort anywhere among the static ones.
 		prefix := []string{"A", "b", "consumer-1", "sarama"}[random.IntN(4)]
 		if static := c.Static; static != nil && *static || static == nil && s.Static {
@@ -106,6 +106,9 @@ func (p Plan) Assignment() (*planner.Assignment, error) {
 	return planner.NewAssignment(owned)
 }
 
+// ErrUnsettled says that a cooperative group was still rebalancing after 50 rounds.
+var ErrUnsettled = errors.New("the group does not settle")
+
 // settle repeats a client's round of assignment for as long as a cooperative member loses a partition and so
 // joins again. Before it joins, a cooperative member lets go of the topics that it no longer subscribes to.
 func settle(g Group, round func(g Group, generation int32) (Plan, error)) (Plan, int, error) {
@@ -130,7 +133,7 @@ func settle(g Group, round func(g Group, generation int32) (Plan, error)) (Plan,
 			return plan, rounds, nil
 		}
 	}
-	return nil, 0, fmt.Errorf("the group did not settle in %d rounds", maxRounds)
+	return nil, 0, ErrUnsettled
 }
 
 func (g Group) stillHeld(m Member) map[string][]int32 {

@@ -59,7 +59,10 @@ func StartJava(properties ...string) (*Java, error) {
 }
 
 // Stop ends the JVM.
-func (j *Java) Stop() error { return errors.Join(j.requests.Close(), j.cmd.Wait()) }
+func (j *Java) Stop() {
+	j.requests.Close()
+	_ = j.cmd.Wait() // A JVM that failed has failed a call before.
+}
 
 // Version implements [Assignor].
 func (j *Java) Version() string { return "Apache Kafka " + j.version }

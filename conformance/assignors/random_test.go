@@ -3,6 +3,7 @@ package assignors
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"math"
@@ -11,9 +12,12 @@ import (
 	"slices"
 	"testing"
 
+	"go.yaml.in/yaml/v4"
+
 	"planner/conformance/rig"
 	"planner/planner"
 	"planner/planner/predict/predicttest"
+	"planner/planner/simulate"
 )
 
 var (
@@ -31,11 +35,17 @@ func TestJava(t *testing.T) {
 		properties = append(properties, "kafka.version="+*release)
 	}
 	java, err := StartJava(properties...)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	defer java.Stop()
 	holdAgainst(t, java, planner.Java, append(classic, planner.Uniform, planner.ServerRange), *scenarios)
+
+	document, err := os.ReadFile(rig.Path("../planner/predict/testdata/never-settles.yaml"))
+	check(t, err)
+	restless := new(planner.Scenario)
+	check(t, yaml.Unmarshal(document, restless))
+	if _, _, err := java.Assign(NewGroup(restless, rand.New(rand.NewPCG(0, 0)))); !errors.Is(err, ErrUnsettled) {
+		t.Errorf("the group that is predicted never to settle gave %v", err)
+	}
 }
 
 func TestFranzGo(t *testing.T) { holdAgainst(t, FranzGo{}, planner.FranzGo, classic, *scenarios/5) }
@@ -57,6 +67,10 @@ func holdAgainst(t *testing.T, assignor Assignor, client planner.Client, strateg
 			for k := range uint64(n) {
 				s := predicttest.Random(uint64(i)<<32+k, strategy, client)
 				plan, rounds, err := assignor.Assign(NewGroup(s, rand.New(rand.NewPCG(seed, k))))
+				if errors.Is(err, ErrUnsettled) && promisesNothing(t, s) {
+					t.Logf("scenario %d never settles", k)
+					continue
+				}
 				if err != nil {
 					t.Fatalf("%v\n%s", err, asJSON(t, s))
 				}
@@ -70,6 +84,12 @@ func holdAgainst(t *testing.T, assignor Assignor, client planner.Client, strateg
 		})
 	}
 	writeFixture(t, string(client), sample)
+}
+
+func promisesNothing(t *testing.T, s *planner.Scenario) bool {
+	result, err := simulate.Run(t.Context(), s)
+	check(t, err)
+	return result.Certainty == planner.Estimate
 }
 
 // fixturesOfEach is how many answers are kept for each strategy and certainty.
@@ -94,9 +114,7 @@ func judge(t *testing.T, answer predicttest.Answer) (predicted, actual *planner.
 
 func asJSON[T any](t *testing.T, value T) []byte {
 	text, err := json.Marshal(value)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	return text
 }
 

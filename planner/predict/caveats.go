@@ -30,11 +30,19 @@ func caveats(m *planner.Model) (findings []planner.Finding) {
 	case without >= 0 && (m.Client == planner.Java || m.Client == planner.Librdkafka):
 		findings = append(findings, planner.Finding{
 			Code: "racks-unknown", Severity: planner.Info, Subject: m.Topics[without].Name,
-			Message: fmt.Sprintf("consumers have racks and %s has none, so this prediction is for brokers without racks", m.Topics[without].Name),
+			Message: "consumers have racks and " + m.Topics[without].Name + " has none, so this prediction is for brokers without racks",
 			Fix:     "give each topic the racks of its replicas",
 		})
 	}
 	return findings
+}
+
+func neverSettles() planner.Finding {
+	return planner.Finding{
+		Code: "never-settles", Severity: planner.Warning, Subject: "strategy",
+		Message: fmt.Sprintf("cooperative-sticky was still moving partitions after %d rebalances, and may never stop", maxRounds),
+		Fix:     "give all consumers the same topics and the same strategy list, or leave out client.rack",
+	}
 }
 
 func tiedVote(m *planner.Model) planner.Finding {

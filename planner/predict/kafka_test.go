@@ -114,7 +114,8 @@ func TestClaims(t *testing.T) {
 		"an eager list forgets":      {twoFours + joined + "strategy: 'cooperative-sticky,range'", "sets t 0,2; u 0,2 | t 1,3; u 1,3"},
 		"uniform":                    {twelve + five + "strategy: uniform, static: true", "counts 2 | 2 | 2 | 3 | 3"},
 		"uniform at rest":            {twelve + three + thirds + "strategy: uniform", "exact a: t 0,3,6,9 | b: t 1,4,7,10 | c: t 2,5,8,11"},
-		"no choice":                  {twoFours + "consumers: [{id: a, topics: [u]}, {id: b, topics: [t]}], strategy: uniform", "exact a: u 0-3 | b: t 0-3"},
+		"no choice": {twoFours + "consumers: [{id: a, topics: [u]}, {id: b, topics: [t]}], strategy: uniform",
+			"exact a: u 0-3 | b: t 0-3"},
 		"a tied vote": {twelve + "static: true, consumers: [{id: a, strategy: 'range,sticky'}, {id: b, strategy: 'sticky,range'}]",
 			"estimate "},
 	} {
@@ -176,6 +177,17 @@ func TestCaveats(t *testing.T) {
 		if o, _ := outcomeOf(t, scenarioFrom(t, scenario)); codesOf(o.Findings) != want {
 			t.Errorf("%s: got %q, want %q", scenario, codesOf(o.Findings), want)
 		}
+	}
+}
+
+func TestAGroupThatNeverSettles(t *testing.T) {
+	document, err := os.ReadFile("testdata/never-settles.yaml")
+	s := new(planner.Scenario)
+	if err != nil || yaml.Unmarshal(document, s) != nil {
+		t.Fatal("no scenario:", err)
+	}
+	if o, _ := outcomeOf(t, s); o.Certainty != planner.Estimate || codesOf(o.Findings) != "never-settles" {
+		t.Errorf("got %s, with the findings %q", o.Certainty, codesOf(o.Findings))
 	}
 }
 

@@ -33,6 +33,9 @@ func Assign(ctx context.Context, m *planner.Model) (planner.Outcome, error) {
 		return o, planner.Invalidf("strategy", "%s cannot be predicted", m.Strategy)
 	}
 	o.Findings = caveats(m)
+	if o.Rounds == maxRounds {
+		o.Findings = append(o.Findings, neverSettles())
+	}
 	if len(m.Tied) > 0 {
 		o.Certainty, o.Worst, o.Findings = planner.Estimate, subscribedLoads(m), append(o.Findings, tiedVote(m))
 	}

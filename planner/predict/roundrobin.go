@@ -112,7 +112,9 @@ func sortedAsText(l *planner.Layout) []int32 {
 		order = appendByDigits(append(order, int32(lo)), lo, 1, 10, hi-lo)
 	}
 	// That is the order already, unless topics interleave.
-	slices.SortFunc(order, func(p, q int32) int { return strings.Compare(l.Partition(int(p)).String(), l.Partition(int(q)).String()) })
+	slices.SortFunc(order, func(p, q int32) int {
+		return strings.Compare(l.Partition(int(p)).String(), l.Partition(int(q)).String())
+	})
 	return order
 }
 

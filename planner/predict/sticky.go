@@ -7,7 +7,8 @@ import (
 	"planner/planner"
 )
 
-// maxRounds stops a cooperative rebalance that does not settle. Real ones take up to four.
+// maxRounds stops a cooperative rebalance that does not settle. Nearly all take four or fewer, but with racks and
+// unequal subscriptions Java can pass partitions back and forth for ever.
 const maxRounds = 16
 
 // sticky is Java's StickyAssignor and CooperativeStickyAssignor.
@@ -42,6 +43,9 @@ func predictSticky(ctx context.Context, m *planner.Model) planner.Outcome {
 			claims = nil // a member may lose a partition even when it has few
 		}
 		o.Certainty, o.Worst = certaintyOfBalance(m), worstOfBalance(m, claims, o.Owners)
+	}
+	if o.Rounds == maxRounds {
+		o.Certainty = planner.Estimate
 	}
 	o.Eager = m.Strategy == planner.Sticky || s.eager != nil
 	return o
@@ -125,8 +129,11 @@ func (s *sticky) lineup(claims []int32) (lineup, []int32) {
 	}
 	counts := countsOf(s.m, claims)
 	for member, count := range counts {
+		// A member that claims something is like no other. Eager ones differ from the rest in a later round.
 		if count > 0 {
 			kinds[member] = int32(len(kinds) + member)
+		} else if s.eager != nil && s.eager[member] {
+			kinds[member] += int32(2 * len(kinds))
 		}
 	}
 	if s.racks != nil || !s.m.EqualSubscriptions() {
@@ -156,7 +163,7 @@ func (s *sticky) settle(ctx context.Context, order, claims []int32) trial {
 		open = open || t.open
 		held := heldAfterRound(claims, t.owners, s.m.Strategy)
 		if held == nil || round == maxRounds || ctx.Err() != nil {
-			return trial{owners: t.owners, rounds: round, open: open || held != nil, orderless: t.orderless && round == 1}
+			return trial{owners: t.owners, rounds: round, open: open || round == maxRounds, orderless: t.orderless && round == 1}
 		}
 		claims = s.claims(held)
 	}

@@ -64,4 +64,6 @@ func timeFranzGo(g assignors.Group) (time.Duration, error) {
 	}, goWarmUp)
 }
 
-func groupOf(s *planner.Scenario) assignors.Group { return assignors.NewGroup(s, rand.New(rand.NewPCG(1, 1))) }
+func groupOf(s *planner.Scenario) assignors.Group {
+	return assignors.NewGroup(s, rand.New(rand.NewPCG(1, 1)))
+}

@@ -33,7 +33,10 @@ func Random(seed uint64, strategy planner.Strategy, client planner.Client) *plan
 		g.addRacks(s)
 	}
 	if strategy == planner.CooperativeSticky && client == planner.Java && g.oneIn(10) {
-		s.Strategy += ",range" // which makes the members eager
+		// Partway through a move from range. The members that still list it are eager.
+		for i := range 1 + g.IntN(members) {
+			s.Consumers[i].Strategy = "cooperative-sticky,range"
+		}
 	}
 	switch g.IntN(6) {
 	case 0, 1:
