@@ -69,9 +69,6 @@ func parameter[T any](q *query, name, expected string, parse func(string) (T, er
 // integer returns a parameter, or nil where it is left out.
 func (q *query) integer(name string) *int { return parameter(q, name, "a whole number", strconv.Atoi) }
 
-// number returns a finite parameter, or nil where it is left out.
-func (q *query) number(name string) *float64 { return parameter(q, name, "a number", parseFinite) }
-
 func parseFinite(text string) (float64, error) {
 	number, err := strconv.ParseFloat(text, 64)
 	if math.IsInf(number, 0) || math.IsNaN(number) {

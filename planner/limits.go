@@ -12,7 +12,8 @@ const (
 	// MaxLoad keeps the sum of all loads finite.
 	MaxLoad = 1e300
 	// MinWeight and MaxWeight keep the ratio of two weights or capacities finite.
-	MinWeight, MaxWeight = 1e-100, 1e100
+	MinWeight = 1e-100
+	MaxWeight = 1e100
 	// MaxFieldErrors is the most faults that one error lists.
 	MaxFieldErrors = 100
 )

@@ -50,6 +50,7 @@ func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
 		"utf-16":       utf16(cleanYAML),
 		"json utf-16":  utf16(cleanJSON),
 		"json comment": "# a note\n" + cleanJSON,
+		"12.0":         strings.Replace(cleanJSON, `"partitions":10`, `"partitions":10.0`, 1),
 		"marker":       "---\n" + cleanYAML + "...\n",
 	} {
 		var got planner.Scenario
@@ -89,18 +90,21 @@ func TestEveryBadFieldIsNamed(t *testing.T) {
 	}
 }
 
-func TestDocumentsPastALimitAreRefused(t *testing.T) {
+func TestARefusalNamesItsCause(t *testing.T) {
 	bomb := "a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1, 1]\n"
 	for i := 1; i < 30; i++ {
 		bomb += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
 	for want, text := range map[string]string{
-		"alias":   bomb,
-		"nested":  "name: " + strings.Repeat("[", 100) + strings.Repeat("]", 100),
-		"objects": `{"topics":[` + strings.Repeat("{},", document.MaxObjects) + "{}]}",
-		"MiB":     "name: " + strings.Repeat("x", document.MaxYAMLBytes),
-		"empty":   " \n",
-		"YAML":    "name: a\n---\nname: b\n",
+		"alias":        bomb,
+		"nested":       "name: " + strings.Repeat("[", 100) + strings.Repeat("]", 100),
+		"objects":      `{"topics":[` + strings.Repeat("{},", document.MaxObjects) + "{}]}",
+		"MiB":          "name: " + strings.Repeat("x", document.MaxYAMLBytes),
+		"a tab":        "topics:\n\t- name: a\n",
+		"non-breaking": "name:\u00a0a\ntopics: []\n",
+		"Markdown":     "```yaml\nname: a\n```\n",
+		"empty":        " \n",
+		"YAML":         "name: a\n---\nname: b\n",
 	} {
 		if err := document.Decode([]byte(text), new(planner.Scenario)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %.200v, want an error about %s", err, want)

@@ -17,13 +17,24 @@ import (
 // explainBytes is the size up to which a bad JSON document is read again to list all its faults.
 const explainBytes = 256 << 10
 
+// wholeNumbers lets 12.0 stand for 12, as it does in YAML: spreadsheets and data frames write counts that way.
+var wholeNumbers = json.WithUnmarshalers(json.UnmarshalFunc(func(text []byte, n *int) (err error) {
+	if whole, fraction, ok := bytes.Cut(text, []byte(".")); ok && len(bytes.Trim(fraction, "0")) == 0 {
+		text = whole
+	}
+	if string(text) != "null" {
+		*n, err = strconv.Atoi(string(text))
+	}
+	return err
+}))
+
 // DecodeJSON reads one JSON value.
 func DecodeJSON[T any](data []byte, into *T) error {
 	text, err := readText(data, "JSON", MaxJSONBytes)
 	if err != nil {
 		return err
 	}
-	if err = json.Unmarshal(text, into, json.RejectUnknownMembers(true)); err == nil {
+	if err = json.Unmarshal(text, into, json.RejectUnknownMembers(true), wholeNumbers); err == nil {
 		return refuseNullElements(text)
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
@@ -25,7 +26,7 @@ func DecodeYAML[T any](data []byte, into *T) error {
 	var root yaml.Node
 	if err := yaml.Load(text, &root); err != nil {
 		if syntax, ok := errors.AsType[*yaml.LoadError](err); ok && syntax.Mark.Line > 0 {
-			return planner.Invalidf("", "not valid YAML at line %d: %s", syntax.Mark.Line, syntax.Message)
+			return planner.Invalidf("", "not valid YAML at line %d: %s%s", syntax.Mark.Line, syntax.Message, likelyCause(text, syntax.Mark.Line))
 		}
 		return planner.Invalidf("", "not valid YAML: %v", err)
 	}
@@ -46,6 +47,23 @@ func DecodeYAML[T any](data []byte, into *T) error {
 		bad.Add(pathAt(&root, fault.Mark), "%s (line %d)", explainYAML(fault.Message), fault.Mark.Line)
 	}
 	return bad.Err()
+}
+
+// likelyCause names what an editor hides, or a paste brings along, on the faulty line or the one before.
+func likelyCause(text []byte, line int) string {
+	lines := bytes.SplitN(text, []byte("\n"), line+1)
+	near := string(bytes.Join(lines[min(max(line-2, 0), len(lines)):min(line, len(lines))], []byte("\n")))
+	for _, suspect := range [][2]string{
+		{"\t", "a tab: indent with spaces"},
+		{"\u00a0", "a non-breaking space: type a plain one"},
+		{"```", "a Markdown fence: remove it"},
+		{"//", "//: a comment starts with # in YAML, and JSON has none"},
+	} {
+		if strings.Contains(near, suspect[0]) {
+			return "; there is " + suspect[1]
+		}
+	}
+	return ""
 }
 
 // inspection finds what the YAML decoder would accept and a user would not expect.
