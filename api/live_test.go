@@ -61,7 +61,8 @@ func TestLiveViewNeedsNoConfig(t *testing.T) {
 
 func TestImportedGroupIsInSync(t *testing.T) {
 	s, _ := startSkewed(t, api.Options{})
-	s.Call("POST "+skewedGroup+"/import", `{"dry_run": true, `+quickSample+`}`).Want(200, "1.8 times its share; these 2 moves bring it to 1.")
+	s.Call("POST "+skewedGroup+"/import", `{"dry_run": true, `+quickSample+`}`).
+		Want(200, "1.8 times its share; these 2 moves bring it to 1.")
 	s.Call("GET "+skewedTopic, "").Want(404)
 	s.Call("POST "+skewedGroup+"/import", `{"window": "soon"}`).Want(400, `"path":"window"`)
 
@@ -78,7 +79,8 @@ func TestImportOverwritesOnlyOnRequest(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	reader, writer := "Authorization: Bearer a-long-test-token-"+string(access.Read), "Authorization: Bearer a-long-test-token-"+string(access.Write)
+	const bearer = "Authorization: Bearer a-long-test-token-"
+	reader, writer := bearer+string(access.Read), bearer+string(access.Write)
 	s, _ := startSkewed(t, api.Options{Tokens: tokens})
 	s.Call("POST "+skewedGroup+"/import", "", reader).Want(403)
 	s.Call("POST "+skewedGroup+"/import", `{"dry_run": true, `+quickSample+`}`, reader).Want(200)
@@ -105,7 +107,8 @@ func TestLiveLoadIsFrozenInThePlan(t *testing.T) {
 	request := `{"load": {` + quickSample + `}}`
 	first := s.Call("POST "+skewedGroup+"/plans", request, "Idempotency-Key: k").Want(201)
 	plan := apitest.As[planner.Plan](first)
-	if !slices.Equal(plan.Inputs.Topics[0].Load, []float64{9, 9, 1, 1}) || plan.Summary.Moves != 2 || plan.Load.Method != planner.ByTimestamps {
+	if !slices.Equal(plan.Inputs.Topics[0].Load, []float64{9, 9, 1, 1}) || plan.Summary.Moves != 2 ||
+		plan.Load.Method != planner.ByTimestamps {
 		t.Errorf("got %s", first.Body)
 	}
 	s.Call("GET "+skewedTopic, "").Want(200, `"rate":7`, `"revision":1`)

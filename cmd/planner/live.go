@@ -19,7 +19,7 @@ import (
 
 type liveCommands struct {
 	Live   liveCommand   `cmd:"" help:"Show a running group's members and lag. With --brokers it needs no service."`
-	Import importCommand `cmd:"" help:"Measure a running group, say which moves would balance it, and store it. With --brokers it needs no service."`
+	Import importCommand `cmd:"" help:"Measure and store a running group, and say what would balance it. Takes --brokers too."`
 }
 
 // runningGroup names a group, to be read through the service or straight from the brokers.
@@ -31,7 +31,7 @@ type runningGroup struct {
 }
 
 // AfterApply lets a named service win over brokers that only the environment gives, as those may be meant for serve.
-func (g *runningGroup) AfterApply(command *kong.Context) error {
+func (g *runningGroup) AfterApply(command *kong.Context) error { //nolint:unparam // kong fixes the signature
 	typed := func(name string) bool {
 		return slices.ContainsFunc(command.Path, func(p *kong.Path) bool { return p.Flag != nil && p.Flag.Name == name })
 	}
@@ -78,7 +78,9 @@ func (c *liveCommand) read(ctx context.Context, t *terminal) (*live.View, error)
 	if !c.direct() {
 		return c.client().Live(ctx, c.Group)
 	}
-	return readDirectly(t, &c.runningGroup, func(s *service.Service, key storage.Key) (*live.View, error) { return s.Live(ctx, key) })
+	return readDirectly(t, &c.runningGroup, func(s *service.Service, key storage.Key) (*live.View, error) {
+		return s.Live(ctx, key)
+	})
 }
 
 type importCommand struct {

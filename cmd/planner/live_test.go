@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -9,6 +10,15 @@ import (
 
 	"planner/internal/apitest"
 )
+
+func TestPasswordWrittenInTheConfigIsNotEchoed(t *testing.T) {
+	config := fileOf(t, "clusters: {default: {brokers: [127.0.0.1], sasl: {mechanism: PLAIN, username: u, password: hunter2}}}")
+	var output strings.Builder
+	code := run(t.Context(), []string{"live", "g", "--config", config}, &terminal{nil, &output, &output})
+	if text := output.String(); code != 1 || strings.Contains(text, "hunter") || !strings.Contains(text, "{env: NAME}") {
+		t.Errorf("exits %d with %s", code, text)
+	}
+}
 
 func TestImportAndLive(t *testing.T) {
 	broker := apitest.StartBroker(t, map[string]int32{"orders": 4})

@@ -149,7 +149,8 @@ func TestDescribeACLsAreEnoughAndDenialIsNoZero(t *testing.T) {
 	check(t, err)
 	load, err := cluster.Measure(t.Context(), topics, live.Periods{Window: time.Hour, Sample: live.MinSample})
 	check(t, err)
-	if load.Topics[0].Load[0] <= 0 || load.Topics[0].Bytes != nil || !strings.Contains(strings.Join(load.Notes, ""), "ACL on the cluster") {
+	if load.Topics[0].Load[0] <= 0 || load.Topics[0].Bytes != nil ||
+		!strings.Contains(strings.Join(load.Notes, ""), "ACL on the cluster") {
 		t.Errorf("without Describe on the cluster, got %+v", load)
 	}
 }

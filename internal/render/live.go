@@ -119,7 +119,8 @@ func (p *Page) Measurement(m *planner.Measurement, unit planner.Measure) {
 	if m.Method == planner.BySamples {
 		how = "the mean over " + words.Seconds(m.SampleSeconds)
 	} else if m.PeakAt != nil {
-		how = fmt.Sprintf("the busiest %s in %s, from %s", words.Seconds(m.PeakSeconds), words.Seconds(m.WindowSeconds), m.PeakAt.Format(minute))
+		how = fmt.Sprintf("the busiest %s in %s, from %s",
+			words.Seconds(m.PeakSeconds), words.Seconds(m.WindowSeconds), m.PeakAt.Format(minute))
 	}
 	p.Paragraph("Load is in %s/s: %s, measured at %s (method: %s).", cmp.Or(unit, planner.Messages), how, m.At.Format(minute), m.Method)
 	p.List(m.Notes)

@@ -63,7 +63,9 @@ func (d *draft) takeLoad(topic *planner.Topic, measured []planner.Topic) {
 }
 
 // lockToSave takes the lock under which a draft is saved: the group's, or the cluster's when topics are written too.
-func (s *Service) lockToSave(ctx context.Context, key storage.Key, request *planner.LoadRequest, save func(storage.Queries) error) error {
+func (s *Service) lockToSave(
+	ctx context.Context, key storage.Key, request *planner.LoadRequest, save func(storage.Queries) error,
+) error {
 	if request != nil && request.Store {
 		return s.store.LockCluster(ctx, key.Cluster, save)
 	}

@@ -48,7 +48,7 @@ type Imported struct {
 // Refusal says why a group cannot be imported as it stands, or returns "".
 func Refusal(view *live.View) string {
 	switch {
-	case view.Caveat() != "" && view.Kind != live.OffsetsOnly:
+	case !view.Kind.Plannable() || view.Rebalancing:
 		return view.Caveat()
 	case len(view.Reads) == 0:
 		return "it has no members and no commits, so its topics are unknown"

@@ -101,6 +101,21 @@ func TestBrokerSideSubscriptions(t *testing.T) {
 	}
 }
 
+func TestRefusal(t *testing.T) {
+	for want, view := range map[string]live.View{
+		"rebalancing":          {Group: live.Group{Kind: live.Classic, Rebalancing: true}, Reads: []string{"orders"}},
+		"not a consumer group": {Group: live.Group{Kind: live.Streams}, Reads: []string{"orders"}},
+		"topics are unknown":   {Group: live.Group{Kind: live.Consumer}},
+	} {
+		if got := adopt.Refusal(&view); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	if got := adopt.Refusal(viewOf("")); got != "" {
+		t.Errorf("an empty group with commits is refused: %s", got)
+	}
+}
+
 func TestGroupWithoutMembers(t *testing.T) {
 	im := imported(t, viewOf(""), orders(1, 1), adopt.ImportRequest{Parallelism: 4})
 	if im.Advice != nil || im.Scenario.Previous != nil || im.Scenario.Strategy != "flink" || *im.Scenario.Parallelism != 4 {

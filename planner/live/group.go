@@ -26,6 +26,11 @@ const (
 // Commits reports whether groups of this kind record their progress as committed offsets.
 func (k Kind) Commits() bool { return k != Absent && k != Connect && k != Share }
 
+// Plannable reports whether groups of this kind give each partition to one consumer, in a way that a plan can describe.
+func (k Kind) Plannable() bool {
+	return k == Classic || k == Consumer || k == OffsetsOnly || k == FlinkJob
+}
+
 // Group is a group's membership at one moment.
 type Group struct {
 	Name string `json:"name"`

@@ -135,12 +135,14 @@ func (g *Group) Caveat() string {
 	switch {
 	case g.Kind == Absent:
 		return "the broker has no such group"
-	case g.Kind != Classic && g.Kind != Consumer && g.Kind != OffsetsOnly && g.Kind != FlinkJob:
+	case !g.Kind.Plannable():
 		return fmt.Sprintf("this is not a consumer group: its kind is %s", g.Kind)
 	case g.Rebalancing:
 		return fmt.Sprintf("the group is rebalancing (%s), so owners may be missing or about to change", g.State)
 	case g.Kind == OffsetsOnly:
 		return "owners cannot be seen: the group commits offsets without joining, as Flink and assign() do"
+	case len(g.Members) == 0:
+		return "the group has no members: its consumers have stopped, or take partitions without joining, as Flink and assign() do"
 	}
 	return ""
 }
@@ -152,7 +154,7 @@ func (v *View) Attribute() {
 		var lag int64
 		var seconds float64
 		// In a rebalance the broker may hide what a member owns.
-		lagKnown := v.Kind.Commits() && (member.Partitions.Len() > 0 || !v.Rebalancing && v.Kind != Streams && v.Kind != Other)
+		lagKnown := member.Partitions.Len() > 0 || v.Kind.Plannable() && !v.Rebalancing
 		secondsKnown := lagKnown
 		for p := range member.Partitions.All() {
 			i, ok := slices.BinarySearchFunc(v.Partitions, p, func(l PartitionLag, p planner.Partition) int {

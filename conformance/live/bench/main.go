@@ -125,7 +125,8 @@ func compare(ctx context.Context, broker *rig.Kafka, planner *rig.Planner, group
 		}
 		return nil
 	}
-	if err := errors.Join(command("import", group, "--sample=100ms"), command("plan", group), command("approve", group, "latest")); err != nil {
+	err := errors.Join(command("import", group, "--sample=100ms"), command("plan", group), command("approve", group, "latest"))
+	if err != nil {
 		return 0, err
 	}
 	diff, diffErr := median(func() error { return command("diff", group) })
