@@ -17,9 +17,9 @@ import (
 
 const plansPath = paymentsPath + "/plans"
 
-func withPayments(t *testing.T, o apitest.Options) *apitest.Server {
+func withPayments(t *testing.T) *apitest.Server {
 	t.Helper()
-	s := apitest.Start(t, o)
+	s := apitest.Start(t, apitest.Options{})
 	s.Call("PUT "+ordersPath, `{"partitions":6}`).Want(201)
 	s.Call("PUT "+paymentsPath, threeEqual).Want(201)
 	return s
@@ -31,7 +31,7 @@ func groupOf(replicas int) string {
 
 func TestLifeOfAPlan(t *testing.T) {
 	t.Parallel()
-	s := withPayments(t, apitest.Options{})
+	s := withPayments(t)
 	s.Call("GET "+plansPath+"/latest", "").Want(404, "has no plan")
 	first := s.Call("POST "+plansPath, `{"note":"first"}`).Want(201, `"version":1`, `"state":"proposed"`, `"note":"first"`, `"started_from":"nothing"`)
 	s.Call("POST "+plansPath, "").Want(200, first.Body)
@@ -77,7 +77,7 @@ func TestLifeOfAPlan(t *testing.T) {
 
 func TestStalePlansAreRefused(t *testing.T) {
 	t.Parallel()
-	s := withPayments(t, apitest.Options{})
+	s := withPayments(t)
 	for i, c := range []struct{ request, body, reason string }{
 		{"PUT " + ordersPath, `{"partitions":7}`, "topic orders changed (revision 1 to 2)"},
 		{"PUT " + paymentsPath, `{"pattern":"orders.*","consumers":[{"id":"c"}]}`, "group's config changed"},
@@ -96,7 +96,7 @@ func TestStalePlansAreRefused(t *testing.T) {
 
 func TestIdempotencyKey(t *testing.T) {
 	t.Parallel()
-	s := withPayments(t, apitest.Options{})
+	s := withPayments(t)
 	s.Call("POST "+plansPath, `{"note":"a"}`, "Idempotency-Key: k").Want(201)
 	s.Call("PUT "+paymentsPath, groupOf(2)).Want(200)
 	s.Call("POST "+plansPath, `{"note":"a"}`, "Idempotency-Key: k").Want(200, `"version":1`)
@@ -106,7 +106,7 @@ func TestIdempotencyKey(t *testing.T) {
 
 func TestConcurrentCallersOnTwoReplicas(t *testing.T) {
 	t.Parallel()
-	s := withPayments(t, apitest.Options{})
+	s := withPayments(t)
 	replicas := []*apitest.Server{s, apitest.Start(t, apitest.Options{DatabaseURL: s.DatabaseURL})}
 	burst := func(call func(*apitest.Server, int) *apitest.Response) (created []int) {
 		var callers sync.WaitGroup
@@ -144,7 +144,7 @@ func TestConcurrentCallersOnTwoReplicas(t *testing.T) {
 
 func TestTheDatabaseHoldsThePromises(t *testing.T) {
 	t.Parallel()
-	s := withPayments(t, apitest.Options{})
+	s := withPayments(t)
 	s.Call("POST "+plansPath, "").Want(201)
 	s.Call("PUT "+paymentsPath, groupOf(2)).Want(200)
 	s.Call("POST "+plansPath, "").Want(201)

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -142,7 +143,7 @@ func translate(err error) error {
 	case errors.Is(err, pgx.ErrNoRows):
 		return ErrNotFound
 	// The classes 08, 53 and 57 are a broken connection, exhausted resources and a shutdown.
-	case answered && !connecting && !strings.Contains("08 53 57", refusal.Code[:2]):
+	case answered && !connecting && !slices.Contains([]string{"08", "53", "57"}, refusal.Code[:2]):
 		return err
 	}
 	return fmt.Errorf("%w: %w", ErrUnavailable, err)

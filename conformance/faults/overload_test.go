@@ -91,9 +91,9 @@ func TestACallerThatHangsUpStopsItsComputation(t *testing.T) {
 
 func TestInputPastALimitIsRefusedInLittleMemory(t *testing.T) {
 	const small = `"topics":[{"name":"t","partitions":4}],"consumers":[{"id":"c","replicas":2}]`
-	aliases := "a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1, 1]\n"
+	aliases := []byte("a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1, 1]\n")
 	for i := 1; i < 40; i++ {
-		aliases += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
+		aliases = fmt.Appendf(aliases, "a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
 	service := startPlanner(t)
 	for name, c := range map[string]struct{ request, body string }{
@@ -109,7 +109,7 @@ func TestInputPastALimitIsRefusedInLittleMemory(t *testing.T) {
 		"objects":      {"POST /v1/simulate", `{"consumers":[` + strings.Repeat("{},", 2_000_000) + "{}]}"},
 		"JSON nesting": {"POST /v1/simulate", `{"previous":` + strings.Repeat("[", 1_000_000)},
 		"YAML nesting": {"POST /v1/simulate", "name: " + strings.Repeat("[", 1_000_000)},
-		"YAML aliases": {"POST /v1/simulate", aliases},
+		"YAML aliases": {"POST /v1/simulate", string(aliases)},
 		"YAML keys":    {"POST /v1/simulate", strings.Repeat("name: a\n", 50_000)},
 		"body":         {"POST /v1/simulate", "{" + strings.Repeat(" ", 65<<20)},
 	} {

@@ -56,14 +56,15 @@ func groupOf(assignor string, members ...string) *live.Group {
 }
 
 func summary(r *diff.Report) string {
-	text := string(r.Verdict)
+	parts := []string{string(r.Verdict)}
 	for _, d := range r.Differences {
-		text += " " + string(d.Kind)
-		if d.Partitions != nil {
-			text += "(" + d.Partitions.String() + ")"
+		if d.Partitions == nil {
+			parts = append(parts, string(d.Kind))
+		} else {
+			parts = append(parts, fmt.Sprintf("%s(%s)", d.Kind, d.Partitions))
 		}
 	}
-	return text
+	return strings.Join(parts, " ")
 }
 
 func TestLive(t *testing.T) {

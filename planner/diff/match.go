@@ -25,7 +25,9 @@ func newMatching(m *planner.Model, expected []int32, o *observed) *matching {
 	}
 }
 
-func (x *matching) pair(member, consumer int) { x.consumerOf[member], x.memberOf[consumer] = consumer, member }
+func (x *matching) pair(member, consumer int) {
+	x.consumerOf[member], x.memberOf[consumer] = consumer, member
+}
 
 // names are the ways in which a live member can bear a consumer's id, most telling first.
 var names = []func(*live.Member) string{

@@ -91,12 +91,12 @@ func TestEveryBadFieldIsNamed(t *testing.T) {
 }
 
 func TestARefusalNamesItsCause(t *testing.T) {
-	bomb := "a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1, 1]\n"
+	bomb := []byte("a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1, 1]\n")
 	for i := 1; i < 30; i++ {
-		bomb += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
+		bomb = fmt.Appendf(bomb, "a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
 	for want, text := range map[string]string{
-		"alias":        bomb,
+		"alias":        string(bomb),
 		"nested":       "name: " + strings.Repeat("[", 100) + strings.Repeat("]", 100),
 		"objects":      `{"topics":[` + strings.Repeat("{},", document.MaxObjects) + "{}]}",
 		"MiB":          "name: " + strings.Repeat("x", document.MaxYAMLBytes),

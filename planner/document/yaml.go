@@ -149,7 +149,7 @@ func explainYAML(message string) string {
 
 // pathAt returns the path of the value or key that starts at a position.
 func pathAt(node *yaml.Node, at yaml.Mark) string {
-	path := ""
+	var path strings.Builder
 	for len(node.Content) > 0 {
 		// A block mapping starts where its first key does, and a fault there is taken to be the key's.
 		last := -1
@@ -164,11 +164,11 @@ func pathAt(node *yaml.Node, at yaml.Mark) string {
 		}
 		switch node.Kind {
 		case yaml.SequenceNode:
-			path += fmt.Sprintf("[%d]", last)
+			fmt.Fprintf(&path, "[%d]", last)
 		case yaml.MappingNode:
-			path += fmt.Sprintf(".%.200s", node.Content[last&^1].Value)
+			fmt.Fprintf(&path, ".%.200s", node.Content[last&^1].Value)
 		}
 		node = node.Content[last]
 	}
-	return strings.TrimPrefix(path, ".")
+	return strings.TrimPrefix(path.String(), ".")
 }
