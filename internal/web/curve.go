@@ -13,7 +13,7 @@ const (
 	// The plot takes this part of the drawing's height, in percent. The labels have the rest.
 	plotTop, plotBottom = 10.0, 88.0
 	// highestUse is the utilisation at which columns are cut off, so that those near the limit stay readable.
-	highestUse = 2.5
+	highestUse = 3
 )
 
 // curve draws a capacity forecast: the busiest consumer at each of the counts around the answer.
@@ -24,6 +24,8 @@ type curve struct {
 	Findings excerpt[planner.Finding]
 	// Limit is the highest utilisation that fits, and LimitY its height. Both are 0 without a capacity.
 	Limit, LimitY float64
+	// CutAt is the utilisation at which the tallest columns are cut off, or 0 where none is.
+	CutAt float64
 }
 
 // column is one count. Its measures are percentages of the drawing.
@@ -49,6 +51,9 @@ func newCurve(forecast *capacity.Forecast) *curve {
 	}
 	height := func(value float64) float64 { return (plotBottom - plotTop) * min(1, share(value, top)) }
 	if len(points) > 0 && points[0].PeakUtilisation != nil {
+		if top > highestUse {
+			c.CutAt = highestUse
+		}
 		top, c.Limit = min(max(top, 1), highestUse), 1-*forecast.Sizing.Headroom
 		c.LimitY = plotBottom - height(c.Limit)
 	}

@@ -30,6 +30,7 @@ func TestGroupsAreSearchedAndPaged(t *testing.T) {
 	v.get("/?search=nothing").want(200, "No group matches")
 	v.get("/?after=nonsense").want(400, "after")
 	v.get("/?cluster=elsewhere").want(404, "no cluster")
+	v.send("HEAD", "/", nil).want(200)
 	v.get("/nowhere").want(404, "no page")
 }
 

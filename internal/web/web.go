@@ -42,7 +42,7 @@ func New(svc *service.Service, tokens access.Tokens, log *slog.Logger) http.Hand
 	}))
 	router.Use(
 		middleware.SetHeader("Content-Security-Policy", contentPolicy), middleware.SetHeader("Referrer-Policy", "same-origin"),
-		forms.Handler,
+		forms.Handler, middleware.GetHead,
 	)
 
 	router.Get("/", s.as(access.Read, s.groups))
@@ -55,6 +55,7 @@ func New(svc *service.Service, tokens access.Tokens, log *slog.Logger) http.Hand
 	router.Post(plan+"/reject", s.as(access.Approve, s.decide(svc.Reject)))
 	router.Get("/what-if", s.as(access.Read, s.whatIfExample))
 	router.Post("/what-if", s.as(access.Read, s.whatIfTyped))
+	router.Get("/sign-in", http.RedirectHandler("/", http.StatusSeeOther).ServeHTTP)
 	router.Post("/sign-in", s.public(s.signIn))
 	router.Post("/sign-out", signOut)
 	router.Get("/static/{file}", serveStatic)
