@@ -81,7 +81,8 @@ func TestSignInLeadsOnlyToOwnPages(t *testing.T) {
 			t.Errorf("next=%s leads to %s", next, got)
 		}
 	}
-	if refusal := v.post("/sign-in", url.Values{"token": {"mistyped"}}).want(401, "does not know"); strings.Contains(refusal.html, "mistyped") {
+	refusal := v.post("/sign-in", url.Values{"token": {"mistyped"}}).want(401, "does not know")
+	if strings.Contains(refusal.html, "mistyped") {
 		t.Error("the page repeats what was typed")
 	}
 	v.post("/sign-in?token="+secretOf(access.Read), nil).want(401)
@@ -96,7 +97,8 @@ func TestOnlyOwnPagesMaySendForms(t *testing.T) {
 	v.with("Origin: "+dashboard, "Sec-Fetch-Site: same-site").post(plan+"/approve", nil).want(403)
 	v.get(plan + "/approve").want(404)
 	policy := v.get(plan).want(200, "version 1 proposed").header.Get("Content-Security-Policy")
-	if !strings.Contains(policy, "default-src 'none'") || !strings.Contains(policy, "frame-ancestors 'none'") || strings.Contains(policy, "unsafe") {
+	if !strings.Contains(policy, "default-src 'none'") || !strings.Contains(policy, "frame-ancestors 'none'") ||
+		strings.Contains(policy, "unsafe") {
 		t.Errorf("the policy is %s", policy)
 	}
 }
