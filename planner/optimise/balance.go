@@ -6,7 +6,7 @@ import (
 )
 
 // closeEnough is the relative gap to the bound at which a search stops.
-const closeEnough = 2e-5
+const closeEnough = 5e-5
 
 // balancer lowers a plan's peak.
 type balancer struct {
@@ -36,7 +36,9 @@ func (b *balancer) isClose() bool { return b.peak() <= b.lowest*(1+closeEnough) 
 // improve lowers the peak of a fresh plan and then, with hot members set aside, that of the others.
 func (b *balancer) improve(steps int) {
 	x := newExchanger(b.plan, b.effort)
-	x.levelOut(nil, b.isSettled)
+	if b.peak() > b.lowest || len(b.hotMembers()) == 0 || steps == 0 {
+		x.levelOut(nil, b.isSettled)
+	}
 	if len(b.pools) > 1 && !b.isClose() {
 		b.lowest = max(b.lowest, b.bound(b.byLevel()))
 	}
@@ -103,7 +105,7 @@ func (b *balancer) exhaust(steps int) {
 // repack is exhaust where moves are free.
 func (b *balancer) repack(steps int) {
 	p, limit := b.newPacker(b.effort), b.steps+steps
-	if p == nil {
+	if p == nil || p.partial && b.isClose() {
 		return
 	}
 	for b.peak() > b.lowest {

@@ -134,7 +134,7 @@ func (p *problem) newCrowd(pinned []int64) *crowd {
 	const itemsPerMember = 8
 	var sizes []int64
 	for _, i := range p.order[:min(len(p.order), itemsPerMember*len(p.weight))] {
-		if len(p.choices(i)) > 1 {
+		if p.isFree(i) {
 			sizes = append(sizes, p.size[i])
 		}
 	}
@@ -147,6 +147,7 @@ func (p *problem) newCrowd(pinned []int64) *crowd {
 }
 
 func (cr *crowd) fits(level float64) bool {
+	const maxPlaces = 24
 	rooms := cr.capsAt(level)
 	for c := range rooms {
 		rooms[c] -= cr.pinned[c]
@@ -156,6 +157,10 @@ func (cr *crowd) fits(level float64) bool {
 		places := 0
 		// Each member with room for the j smallest of the k adds a j-th place.
 		for j := 1; j <= k && places < k; j++ {
+			if j > maxPlaces {
+				places = k // a very strong member would make the test slow, and it passes more easily with one
+				break
+			}
 			tooSmall, _ := slices.BinarySearch(rooms, cr.sums[k]-cr.sums[k-j])
 			if tooSmall == len(rooms) {
 				break

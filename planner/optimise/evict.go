@@ -67,7 +67,7 @@ func (pl *plan) evict(l *limits) {
 		}
 	}
 	for _, c := range ranked(len(pl.load), over) {
-		if over(c) <= 0 {
+		if over(c) <= 0 || pl.spent.moves >= l.moves {
 			return
 		}
 		enough := int32(none)

@@ -33,9 +33,7 @@ type exchange struct {
 type exchanger struct {
 	*plan
 	*effort
-	hands []hand
-	// movable says which items may be drawn. Nil means all.
-	movable func(i int32) bool
+	hands   []hand
 	scratch [2][1 << handSize]subset
 }
 
@@ -46,7 +44,7 @@ func newExchanger(pl *plan, e *effort) *exchanger {
 func (x *exchanger) hand(c int32) *hand {
 	h := &x.hands[c]
 	if h.subsets == nil || h.changes != x.changes[c] {
-		x.draw(c)
+		x.draw(c, nobody)
 	}
 	return h
 }
@@ -58,16 +56,18 @@ func (x *exchanger) redraw(c int32) {
 	}
 }
 
-func (x *exchanger) draw(c int32) {
+// draw samples member c's items. Given a taker, it tries to draw only items that the taker may own.
+func (x *exchanger) draw(c, taker int32) {
+	const maxTries = 128
 	h, list := &x.hands[c], x.held[c]
 	h.items, h.subsets, h.changes = h.items[:0], append(h.subsets[:0], subset{}), x.changes[c]
-	for k := 0; k < len(list) && len(h.items) < handSize; k++ {
+	for k := 0; k < min(len(list), maxTries) && len(h.items) < handSize; k++ {
 		if len(list) > handSize {
 			other := k + x.pick(len(list)-k)
 			list[k], list[other] = list[other], list[k]
 			x.slot[list[k]], x.slot[list[other]] = int32(k), int32(other)
 		}
-		if x.movable == nil || x.movable(list[k]) {
+		if taker == nobody || x.allows(list[k], taker) {
 			x.extend(h, list[k])
 		}
 	}
@@ -178,7 +178,7 @@ func (x *exchanger) partners(a int32, most int) iter.Seq[int32] {
 // levelOut evens out pairs of members, a high one with a low one, until that gains little.
 // It never raises the higher of a pair. With limits, it breaks none that holds.
 func (x *exchanger) levelOut(within *limits, stop func() bool) {
-	const maxRounds, tries = 48, 6
+	const maxRounds, tries = 20, 6
 	for round, calm := 0, 0; round < maxRounds && calm < 2 && x.within(anySteps) && !stop(); round++ {
 		gains := 0
 		for _, a := range x.byLevel() {
@@ -191,7 +191,7 @@ func (x *exchanger) levelOut(within *limits, stop func() bool) {
 					b = other
 				}
 			}
-			if x.level(a) > x.level(b)*(1+closeEnough) && x.levelPair(a, b, within) {
+			if x.level(a) > x.level(b)*(1+closeEnough/2) && x.levelPair(a, b, within) {
 				gains++
 			}
 		}
@@ -202,6 +202,11 @@ func (x *exchanger) levelOut(within *limits, stop func() bool) {
 }
 
 func (x *exchanger) levelPair(a, b int32, within *limits) bool {
+	for _, c := range [...]int32{a, b} {
+		if len(x.pools) > 1 && len(x.held[c]) > handSize {
+			x.draw(c, a+b-c)
+		}
+	}
 	fair := float64(x.load[a]+x.load[b]) * (x.weight[a] / (x.weight[a] + x.weight[b]))
 	short, past := x.around(a, b, max(1, x.load[a]-int64(fair)))
 	best, peak := exchange{}, x.level(a)

@@ -1,45 +1,40 @@
 package optimise
 
-import "slices"
+import (
+	"slices"
+	"sort"
+)
 
 // aboutShare is the part of its share that a newcomer is filled to.
 const aboutShare = 0.95
 
-// fill gives each newcomer items until it has its target: each time the largest that fits, from the highest member.
+// filler gives newcomers items until they have their targets: each time the largest that fits, from the highest member.
 // A move must leave the newcomer below where the giver was, and the giver with something.
-func (pl *plan) fill(targets []int64, l *limits) {
-	var givers []int32
-	offers := make([][]int32, len(pl.load))
+type filler struct {
+	*plan
+	*limits
+	targets []int64
+	givers  queue // highest first
+	// spare has each giver's items, largest first, and kinds one item of each pool among them. Both are made when needed.
+	spare, kinds [][]int32
+}
+
+// fill serves the members whose target is above zero. They take turns, lowest first, and so share what there is.
+func (pl *plan) fill(e *effort, targets []int64, l *limits) {
+	const turns = 8
+	f := filler{plan: pl, limits: l, targets: targets, spare: make([][]int32, len(targets)), kinds: make([][]int32, len(targets))}
+	var givers, short []int32
 	for c, target := range targets {
 		if target == 0 {
 			givers = append(givers, int32(c))
+		} else if pl.load[c] < target {
+			short = append(short, int32(c))
 		}
 	}
-	height := func(c int32) float64 { return -pl.level(c) }
-	q := newQueue(givers, height)
-	// Newcomers take turns, lowest first, so that they share what there is.
-	takers := newQueue(pl.short(targets), pl.level)
-	var passed []entry
-	for len(takers) > 0 {
-		c, given := takers[0].member, false
-		for len(q) > 0 && !given && pl.level(q[0].member) > pl.level(c) {
-			from := q[0].member
-			if offers[from] == nil {
-				offers[from] = pl.largestHeld(from)
-			}
-			if k := pl.bestGift(offers[from], c, targets[c], l); k >= 0 {
-				pl.give(offers[from][k], c)
-				offers[from], given = slices.Delete(offers[from], k, k+1), true
-				q.rekey(height(from))
-			} else {
-				passed = append(passed, q[0])
-				q.drop()
-			}
-		}
-		for ; len(passed) > 0; passed = passed[:len(passed)-1] {
-			q.add(passed[len(passed)-1])
-		}
-		if given && pl.load[c] < targets[c] {
+	f.givers = newQueue(givers, f.height)
+	for takers := newQueue(short, pl.level); len(takers) > 0 && e.within(anySteps); e.steps += len(givers) {
+		c := takers[0].member
+		if f.serve(c, min(targets[c], pl.load[c]+targets[c]/turns+1)) && pl.load[c] < targets[c] {
 			takers.rekey(pl.level(c))
 		} else {
 			takers.drop()
@@ -47,31 +42,52 @@ func (pl *plan) fill(targets []int64, l *limits) {
 	}
 }
 
-func (pl *plan) short(targets []int64) (members []int32) {
-	for c, target := range targets {
-		if pl.load[c] < target {
-			members = append(members, int32(c))
+func (f *filler) height(c int32) float64 { return -f.level(c) }
+
+// serve gives c items until it has at least this load, and reports whether it got there.
+func (f *filler) serve(c int32, load int64) bool {
+	var passed []entry
+	maxPassed := max(32, 1<<22/len(f.load)) // all givers, but for the largest groups
+	for f.load[c] < load && len(passed) < maxPassed && len(f.givers) > 0 && f.level(f.givers[0].member) > f.level(c) {
+		if from := f.givers[0].member; f.giveOne(from, c) {
+			f.givers.rekey(f.height(from))
+		} else {
+			passed = append(passed, f.givers[0])
+			f.givers.drop()
 		}
 	}
-	return members
+	for _, giver := range passed {
+		f.givers.add(giver)
+	}
+	return f.load[c] >= load
 }
 
-// bestGift returns the place in offers, which are one member's items largest first, of the smallest item that brings c to
-// its target, or else of the largest that c may take. It returns -1 if c may take none.
-func (pl *plan) bestGift(offers []int32, c int32, target int64, l *limits) int {
-	best := -1
-	for k, i := range offers {
-		from, load := pl.owner[i], pl.load[c]+pl.size[i]
-		if best >= 0 && load < target {
-			break
-		}
-		if best >= 0 && pl.size[i] == pl.size[offers[best]] {
-			continue
-		}
-		if load <= l.caps[c] && pl.levelOf(load, c) < pl.level(from) && pl.size[i] < pl.load[from] &&
-			pl.allows(i, c) && pl.spent.moves+pl.extra(i, c).moves <= l.moves {
-			best = k
+// giveOne moves the smallest item that brings c to its target or, failing that, the largest that c may take.
+func (f *filler) giveOne(from, c int32) bool {
+	if f.spare[from] == nil {
+		f.spare[from] = f.largestHeld(from)
+		f.kinds[from] = slices.Clone(f.spare[from])
+		slices.SortFunc(f.kinds[from], func(i, j int32) int { return int(f.pool[i] - f.pool[j]) })
+		f.kinds[from] = slices.CompactFunc(f.kinds[from], func(i, j int32) bool { return f.pool[i] == f.pool[j] })
+	}
+	if !slices.ContainsFunc(f.kinds[from], func(i int32) bool { return f.allows(i, c) }) {
+		return false
+	}
+	items := f.spare[from]
+	firstUpTo := func(size int64) int {
+		return sort.Search(len(items), func(k int) bool { return f.size[items[k]] <= size })
+	}
+	k := firstUpTo(min(min(f.caps[c], f.capAt(below(f.level(from)), c))-f.load[c], f.load[from]-1))
+	if tooSmall := firstUpTo(f.targets[c] - f.load[c] - 1); tooSmall > k {
+		k = firstUpTo(f.size[items[tooSmall-1]])
+	}
+	for ; k < len(items); k++ {
+		if i := items[k]; f.allows(i, c) && f.spent.moves+f.extra(i, c).moves <= f.moves {
+			f.give(i, c)
+			copy(items[1:], items[:k])
+			f.spare[from] = items[1:]
+			return true
 		}
 	}
-	return best
+	return false
 }

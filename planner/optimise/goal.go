@@ -22,12 +22,8 @@ type goal struct {
 
 func newGoal(fresh *plan, tolerance float64) *goal {
 	g := &goal{fresh: fresh, slack: (1 + tolerance) * (1 + noise)}
-	members, cut := fresh.byLevel(), 0
-	for k := range min(len(fresh.hotMembers()), len(members)-1) {
-		if next := fresh.level(members[k+1]); next > 0 && fresh.level(members[k]) > standsOut*next {
-			cut = k + 1
-		}
-	}
+	members := fresh.byLevel()
+	cut := fresh.standingOut(members)
 	load, weight := int64(0), 0.0
 	for _, c := range members[cut:] {
 		load, weight = load+fresh.load[c], weight+fresh.weight[c]
@@ -35,6 +31,23 @@ func newGoal(fresh *plan, tolerance float64) *goal {
 	g.least, g.mean, g.most = fresh.level(members[len(members)-1]), float64(load)/weight, fresh.level(members[cut])
 	g.hot, g.level = members[:cut], g.most*g.slack
 	return g
+}
+
+// standingOut returns how many of the members, which are highest first, are hot and far above the highest that is not.
+// It is 0 where their levels fall away with no clear gap.
+func (pl *plan) standingOut(members []int32) (n int) {
+	base := min(len(pl.hotMembers()), len(members)-1)
+	if base > 0 && pl.load[members[base]] == 0 {
+		base--
+	}
+	gap := false
+	for ; n < base && pl.level(members[n]) > standsOut*pl.level(members[base]); n++ {
+		gap = gap || pl.level(members[n]) > standsOut*pl.level(members[n+1])
+	}
+	if !gap {
+		return 0
+	}
+	return n
 }
 
 // peak is the highest level that the goal allows anyone.

@@ -11,11 +11,11 @@ func (pl *plan) hotMembers() []int32 {
 			largest[c] = max(largest[c], pl.size[i])
 		}
 	}
-	members, isHot := pl.byLevel(), make([]bool, len(pl.load))
+	members, isHot, strongest := pl.byLevel(), make([]bool, len(pl.load)), slices.Max(pl.weight)
 	for k, c := range members {
 		stuck := len(pl.held[c]) == 0
 		if len(pl.held[c]) == 1 && pl.size[pl.held[c][0]] == pl.load[c] {
-			stuck = !slices.ContainsFunc(pl.choices(pl.held[c][0]), func(other int32) bool {
+			stuck = pl.weight[c] == strongest || !slices.ContainsFunc(pl.choices(pl.held[c][0]), func(other int32) bool {
 				return pl.weight[other] > pl.weight[c] && !isHot[other] && largest[other] < pl.load[c]
 			})
 		}

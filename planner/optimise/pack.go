@@ -35,7 +35,7 @@ func (pl *plan) newPacker(e *effort) *packer {
 	}
 	p := &packer{problem: pl.problem, effort: e, failed: map[[2]uint64]bool{}}
 	for _, i := range pl.order {
-		if len(pl.choices(i)) < 2 {
+		if !pl.isFree(i) {
 			continue
 		}
 		if p.partial = len(p.items) == maxPacked; p.partial {

@@ -47,7 +47,7 @@ func (p *problem) planOf(owner []int32) *plan {
 
 // give makes c the owner of item i.
 func (pl *plan) give(i, c int32) {
-	free := len(pl.choices(i)) > 1
+	free := pl.isFree(i)
 	if old := pl.owner[i]; old != nobody {
 		pl.load[old] -= pl.size[i]
 		pl.spent = pl.spent.minus(pl.priceAt(i, old))
@@ -65,6 +65,18 @@ func (pl *plan) give(i, c int32) {
 	pl.changes[c]++
 	if free {
 		pl.slot[i], pl.held[c] = int32(len(pl.held[c])), append(pl.held[c], i)
+	}
+}
+
+// holdOnly lists again the items that have a choice, keeping those that pass a test. No other may then be moved.
+func (pl *plan) holdOnly(passes func(i int32) bool) {
+	for c := range pl.held {
+		pl.held[c] = pl.held[c][:0]
+	}
+	for k, c := range pl.owner {
+		if i := int32(k); c != nobody && pl.isFree(i) && passes(i) {
+			pl.slot[i], pl.held[c] = int32(len(pl.held[c])), append(pl.held[c], i)
+		}
 	}
 }
 

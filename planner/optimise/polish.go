@@ -163,7 +163,7 @@ func (p *polisher) measureLean(a, b int32) {
 	for _, i := range p.held[b] {
 		p.lean[p.topic[i]] -= 1 / p.weight[b]
 	}
-	p.steps += len(p.held[a]) + len(p.held[b])
+	p.steps += 3 * (len(p.held[a]) + len(p.held[b]))
 }
 
 func (p *polisher) topicChange(e exchange) (change float64) {

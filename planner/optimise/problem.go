@@ -24,8 +24,9 @@ type problem struct {
 	// itemOf has the item of each partition.
 	itemOf []int32
 
-	weight []float64
-	pools  [][]int32
+	weight   []float64
+	pools    [][]int32
+	anyFixed bool // whether some pool has just one member
 	// allowed has a bit for each pool and member. It is nil where that would take too much memory.
 	allowed []uint64
 	// These say that the sizes and the weights are in the same proportions as the model's, with nothing rounded away.
@@ -65,6 +66,7 @@ func (p *problem) setSizes(ofPartition []int64) {
 
 func (p *problem) indexPools(members int) {
 	const maxBits = 1 << 28
+	p.anyFixed = slices.ContainsFunc(p.pools, func(pool []int32) bool { return len(pool) == 1 })
 	if len(p.pools)*members > maxBits {
 		return
 	}
@@ -93,6 +95,9 @@ func contains(ascending []int32, c int32) bool {
 
 // choices returns the members that may own item i.
 func (p *problem) choices(i int32) []int32 { return p.pools[p.pool[i]] }
+
+// isFree reports whether item i has more than one choice.
+func (p *problem) isFree(i int32) bool { return !p.anyFixed || len(p.choices(i)) > 1 }
 
 func (p *problem) levelOf(load int64, c int32) float64 { return float64(load) / p.weight[c] }
 

@@ -47,7 +47,7 @@ func (r *replanner) repair(h hosting) (result, bool) {
 	pl := h.atHome(l.caps)
 	targets := r.targets(r.problem, l.caps)
 	pl.evict(l)
-	pl.fill(targets, l)
+	pl.fill(r.effort, targets, l)
 	r.setFloors(l, targets, pl)
 	s := newSearch(pl, r.effort)
 	for _, more := range []int{len(pl.load) / 2, 2 * len(pl.load), anyMoves} {
@@ -163,7 +163,7 @@ func (r *replanner) bestWithin(maxMoves int) result {
 	r.cheapen(b.plan, l)
 	l.moves = maxMoves
 	targets := r.targets(r.problem, l.caps)
-	b.fill(targets, l)
+	b.fill(r.effort, targets, l)
 	for c, target := range targets {
 		l.floors[c] = min(target, b.load[c])
 	}
@@ -200,9 +200,9 @@ func (r *replanner) buy(b *balancer) {
 
 // complete serves the lesser goals. The items that move anyway are placed as evenly as they can be.
 func (r *replanner) complete(found result, topics int) *plan {
-	x := newExchanger(found.plan, r.effort)
-	x.movable = func(i int32) bool { return found.priceAt(i, found.owner[i]) == found.leave[i] }
-	x.levelOut(found.limits, func() bool { return false })
+	found.holdOnly(func(i int32) bool { return found.priceAt(i, found.owner[i]) == found.leave[i] })
+	newExchanger(found.plan, r.effort).levelOut(found.limits, func() bool { return false })
+	found.holdOnly(func(int32) bool { return true })
 	found.polish(r.effort, found.limits, topics)
 	found.placeIdle()
 	return found.plan
