@@ -45,7 +45,7 @@ func (b *balancer) improve(steps int) {
 	if b.lower(steps) {
 		x.levelOut(nil, b.isSettled)
 	}
-	b.narrow(int(float64(steps) * T[6]))
+	b.narrow(steps / 4)
 	if hot := b.hotMembers(); len(hot) > 0 && b.settled == nil && steps > 0 {
 		b.improveOthers(hot, steps)
 	}
@@ -56,7 +56,7 @@ func (b *balancer) improve(steps int) {
 func (b *balancer) lower(steps int) bool {
 	before, s := b.peak(), newSearch(b.plan, b.effort)
 	b.tighten(s, steps/16)
-	b.exhaust(int(float64(steps) * T[6]))
+	b.exhaust(steps * 2 / 5)
 	b.tighten(s, steps)
 	return b.peak() < before
 }
@@ -66,11 +66,11 @@ func (b *balancer) tighten(s *search, steps int) {
 	if b.isClose() {
 		return
 	}
-	best, peak, stride := slices.Clone(b.owner), b.peak(), T[7]
+	best, peak, stride := slices.Clone(b.owner), b.peak(), 1.0/16
 	for limit := b.steps + steps; b.within(limit); {
 		target := min(below(peak), peak-float64((peak-b.lowest)*stride))
-		if !s.seek(b.limitsAt(target), min(limit-b.steps, int(float64(steps)*T[8]))) {
-			stride /= T[9]
+		if !s.seek(b.limitsAt(target), min(limit-b.steps, steps/8)) {
+			stride /= 4
 			if b.peak() >= peak || b.spent.moves > b.maxMoves {
 				continue
 			}

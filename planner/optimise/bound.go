@@ -100,7 +100,7 @@ func (p *problem) raise(level float64, passes func(float64) bool) float64 {
 func (p *problem) lowestLevel(fails, passes float64, test func(float64) bool) float64 {
 	for {
 		// Only the levels at which some cap changes need a test.
-		middle, at, next := fails+(passes-fails)/2, 0.0, math.Inf(1)
+		middle, at, next := fails+float64((passes-fails)/2), 0.0, math.Inf(1)
 		for c := range int32(len(p.weight)) {
 			load := p.capAt(middle, c)
 			if at = max(at, p.levelOf(load, c)); load < p.total {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"sort"
+
+	"planner/planner"
 )
 
 // This file is the case in which all items are of one size. Only their counts matter then, and flows give the exact answer.
@@ -18,6 +20,17 @@ func (p *problem) poolCounts() []int64 {
 }
 
 func (p *problem) sizesAreEqual() bool { return p.size[p.order[0]] == p.size[p.order[len(p.order)-1]] }
+
+// replanCounts is replanLoads for partitions that all count 1.
+func (p *problem) replanCounts(m *planner.Model, fresh *balancer) (*plan, []planner.Finding) {
+	net, needed := p.recount(fresh.ctx, fresh.flow, maxMoves(m))
+	if net.left > 0 {
+		return nil, nil // cancelled
+	}
+	pl := p.deal(net)
+	pl.polish(fresh.effort, &limits{caps: net.count, floors: net.count}, len(m.Topics))
+	return pl, p.shortfall(m, pl.peak(), fresh.peak(), needed)
+}
 
 // recount replans items of size 1, given the even flow. It returns the flow with the lowest peak that maxMoves can buy,
 // then the fullest newcomers, then the fewest moves. needed is the moves that it would take with no such cap.

@@ -7,10 +7,11 @@
 // It then makes the fresh plan, which ignores previous owners (fresh.go). greedy.go gives a first plan and bound.go a
 // level that no plan goes below. balance.go closes the gap with two searches that answer one question, "is there a plan
 // within these limits?": a local search (search.go, with the steps of exchange.go and trade.go) and, for small groups,
-// a tree search that also proves its answer (tree.go). hot.go repeats that for the members below a hot partition.
+// an exact one that also proves its answer (pack.go). hot.go repeats that for the members below a hot partition.
 //
 // With previous owners, goal.go turns the fresh plan and the tolerance into limits. replan.go meets them with evict.go
-// and fill.go, and has the same two searches lower the moves or, under max_moves, the peak.
+// and fill.go, and then lowers the moves with the same local search and an exact one that knows prices (tree.go).
+// Where max_moves is too few for that, budget.go has those two lower the peak instead.
 //
 // Where all partitions are alike, counts.go gets the exact answer from a minimum-cost flow (flow.go) instead.
 //

@@ -34,3 +34,12 @@ func (e *effort) pick(n int) int {
 }
 
 func (e *effort) oneOf(list []int32) int32 { return list[e.pick(len(list))] }
+
+// freshSteps is the effort for the local search of a fresh plan. The other searches get fractions of it.
+func (p *problem) freshSteps() int { return 2_500_000 + 1000*min(len(p.order), 20_000) }
+
+// replanSteps is the effort for one search from the previous owners.
+func (p *problem) replanSteps() int { return 4_000_000 + 20*min(len(p.order), 200_000) }
+
+// polishSteps is the effort for one pass over the lesser goals.
+func (p *problem) polishSteps() int { return 100_000 + 4*min(len(p.order), 100_000) }

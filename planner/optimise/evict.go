@@ -75,14 +75,14 @@ func (pl *plan) evict(l *limits) {
 			if pl.size[i] > -over(roomiest.first(i)) {
 				continue
 			}
-			if pl.size[i] >= over(c) {
-				if enough == none || pl.size[i] < pl.size[enough] {
-					enough = i
-				}
-			} else if enough == none {
-				send(i)
-			} else {
+			isEnough := pl.size[i] >= over(c)
+			if !isEnough && enough != none {
 				break
+			}
+			if !isEnough {
+				send(i)
+			} else if enough == none || pl.size[i] < pl.size[enough] {
+				enough = i
 			}
 		}
 		if enough != none {

@@ -153,7 +153,12 @@ func (x *exchanger) apply(e exchange) {
 }
 
 // partner returns a random member that may own one of a's items. Member a must hold some.
-func (x *exchanger) partner(a int32) int32 { return x.oneOf(x.choices(x.oneOf(x.held[a]))) }
+func (x *exchanger) partner(a int32) int32 {
+	if len(x.pools) == 1 {
+		return x.oneOf(x.pools[0])
+	}
+	return x.oneOf(x.choices(x.oneOf(x.held[a])))
+}
 
 // partners yields every other member from a random start or, in a group of more than most, a sample that a can give to.
 func (x *exchanger) partners(a int32, most int) iter.Seq[int32] {

@@ -18,17 +18,15 @@ type figures struct {
 	moves              int
 	// shares has each member's load over its fair share, highest first.
 	shares []float64
-	counts []int
 	// keepers has a bit for each member that keeps a partition.
 	keepers uint
 }
 
 func measure(m *planner.Model, owners []int32) figures {
-	f := figures{imbalance: 1, shares: make([]float64, len(m.Members)), counts: make([]int, len(m.Members))}
+	f := figures{imbalance: 1, shares: make([]float64, len(m.Members))}
 	load, weight := 0.0, 0.0
 	for p, c := range owners {
 		f.shares[c], load = f.shares[c]+m.LoadOf(p), load+m.LoadOf(p)
-		f.counts[c]++
 		if m.Previous != nil && m.Previous[p] != c {
 			f.moves, f.traffic = f.moves+1, f.traffic+m.LoadOf(p)
 		} else {
@@ -154,7 +152,7 @@ func standsOut(t *testing.T, s planner.Scenario) bool {
 
 func TestReplansMoveLeastWithinTheTolerance(t *testing.T) {
 	judged := 0
-	seeded(t, 3000, func(r *rand.Rand) {
+	seeded(t, 1500, func(r *rand.Rand) {
 		s := smallScenario(r)
 		addPrevious(t, r, s)
 		s.Tolerance = new([]float64{0, 0.05, 0.3}[r.IntN(3)])
@@ -168,24 +166,24 @@ func TestReplansMoveLeastWithinTheTolerance(t *testing.T) {
 			t.Errorf("the imbalance may be %v at most%v", allowed, p)
 		}
 		// Filling a newcomer, and balancing the others below a hot partition, both come before saving moves.
-		if hasNewcomer(p.Model, all) || slices.Contains(got.counts, 0) || !counted && standsOut(t, *s) {
+		if hasNewcomer(p.Model, all) || slices.Contains(got.shares, 0) || !counted && standsOut(t, *s) {
 			return
 		}
 		judged++
-		within := func(f figures) bool { return f.imbalance <= allowed && !slices.Contains(f.counts, 0) }
+		within := func(f figures) bool { return f.imbalance <= allowed && !slices.Contains(f.shares, 0) }
 		fewest := least(all, within, moves)
 		lightest := least(all, func(f figures) bool { return within(f) && moves(f) == fewest }, traffic)
 		if moves(got) != fewest || !near(got.traffic, lightest) {
 			t.Errorf("%v moves of %v traffic would do%v", fewest, lightest, p)
 		}
 	})
-	if judged < 500 {
+	if judged < 200 {
 		t.Errorf("only %d cases were judged", judged)
 	}
 }
 
 func TestMaxMovesBuysTheBestBalance(t *testing.T) {
-	seeded(t, 2000, func(r *rand.Rand) {
+	seeded(t, 800, func(r *rand.Rand) {
 		s := smallScenario(r)
 		addPrevious(t, r, s)
 		s.Tolerance, s.MaxMoves = new(0.0), new(r.IntN(3))

@@ -37,9 +37,6 @@ func (b *balancer) ranking() []int32 {
 	return ranked(len(doneAt), func(c int32) int { return doneAt[c] })
 }
 
-// freshSteps is the effort that a fresh plan may take.
-func (p *problem) freshSteps() int { return int(T[11]) + int(T[12])*min(len(p.order), 20_000) }
-
 // finish turns the first plan into the fresh plan.
 func (b *balancer) finish(m *planner.Model) {
 	if b.sizesAreEqual() {
@@ -57,7 +54,11 @@ func (b *balancer) finish(m *planner.Model) {
 		stock := *m
 		stock.Strategy, stock.Previous, stock.Load = strategy, nil, nil
 		if o, err := predict.Assign(b.ctx, &stock); err == nil && b.isBeatenBy(o.Owners) {
-			b.adopt(o.Owners)
+			for partition, c := range o.Owners {
+				if i := b.itemOf[partition]; b.size[i] > 0 {
+					b.give(i, c)
+				}
+			}
 			b.improve(b.freshSteps())
 		}
 	}
@@ -65,8 +66,9 @@ func (b *balancer) finish(m *planner.Model) {
 
 func (b *balancer) isBeatenBy(owner []int32) bool {
 	load, caps := make([]int64, len(b.load)), b.capsAt(below(b.peak()))
-	for i, c := range owner {
-		if c < 0 || !b.allows(int32(i), c) {
+	for partition, c := range owner {
+		i := b.itemOf[partition]
+		if c < 0 || !b.allows(i, c) {
 			return false
 		}
 		if load[c] += b.size[i]; load[c] > caps[c] {
@@ -74,6 +76,15 @@ func (b *balancer) isBeatenBy(owner []int32) bool {
 		}
 	}
 	return true
+}
+
+// polishFresh serves the lesser goals in a fresh plan, and leaves no more members idle than there were.
+func (b *balancer) polishFresh(topics int) {
+	l := b.limitsAt(b.peak())
+	for c, load := range b.load {
+		l.floors[c] = min(load, 1)
+	}
+	b.polish(b.effort, l, topics)
 }
 
 // imbalanceAt returns the imbalance of a plan with this peak.

@@ -2,7 +2,10 @@ package optimise
 
 import (
 	"cmp"
+	"math"
 	"slices"
+
+	"planner/planner"
 )
 
 // standsOut is how far above the next member a hot one must be for a replan to hold the others to a lower peak.
@@ -20,8 +23,11 @@ type goal struct {
 	least, mean, most float64
 }
 
-func newGoal(fresh *plan, tolerance float64) *goal {
-	g := &goal{fresh: fresh, slack: (1 + tolerance) * (1 + noise)}
+func newGoal(fresh *plan, m *planner.Model) *goal {
+	g := &goal{fresh: fresh, slack: (1 + m.Tolerance()) * (1 + noise)}
+	if isSilent(m) {
+		g.slack = math.Inf(1) // every plan has an imbalance of 1
+	}
 	members := fresh.byLevel()
 	cut := fresh.standingOut(members)
 	load, weight := int64(0), 0.0
@@ -50,8 +56,8 @@ func (pl *plan) standingOut(members []int32) (n int) {
 	return n
 }
 
-// peak is the highest level that the goal allows anyone.
-func (g *goal) peak() float64 { return g.fresh.peak() * g.slack }
+// highest is the highest level that the goal allows anyone.
+func (g *goal) highest() float64 { return g.fresh.peak() * g.slack }
 
 // targets returns the load that each newcomer is filled to, and 0 for the other members.
 func (g *goal) targets(p *problem, caps []int64) []int64 {

@@ -3,7 +3,7 @@ package optimise
 import "slices"
 
 // hotMembers returns the members at the top that nothing can lower, highest first. Each holds only pinned items,
-// or a single item that every stronger member is barred from or matches with one as large.
+// or a single item that no stronger member could take, in place of its own largest or beside it.
 func (pl *plan) hotMembers() []int32 {
 	largest := make([]int64, len(pl.load))
 	for i, c := range pl.owner {
@@ -16,7 +16,8 @@ func (pl *plan) hotMembers() []int32 {
 		stuck := len(pl.held[c]) == 0
 		if len(pl.held[c]) == 1 && pl.size[pl.held[c][0]] == pl.load[c] {
 			stuck = pl.weight[c] == strongest || !slices.ContainsFunc(pl.choices(pl.held[c][0]), func(other int32) bool {
-				return pl.weight[other] > pl.weight[c] && !isHot[other] && largest[other] < pl.load[c]
+				couldTake := largest[other] < pl.load[c] || pl.levelOf(largest[other]+pl.load[c], other) < pl.level(c)
+				return pl.weight[other] > pl.weight[c] && !isHot[other] && couldTake
 			})
 		}
 		if !stuck || pl.load[c] == 0 {

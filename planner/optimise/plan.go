@@ -144,11 +144,3 @@ func (pl *plan) largestHeld(c int32) []int32 {
 func (p *problem) largerFirst(i, j int32) int {
 	return cmp.Or(cmp.Compare(p.size[j], p.size[i]), cmp.Compare(i, j))
 }
-
-func (pl *plan) partitionOwners() []int32 {
-	owners := make([]int32, len(pl.itemOf))
-	for partition, i := range pl.itemOf {
-		owners[partition] = pl.owner[i]
-	}
-	return owners
-}

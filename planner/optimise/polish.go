@@ -36,7 +36,7 @@ func (pl *plan) polish(e *effort, l *limits, topics int) {
 		lean: make([]float64, topics), shed: make([]float64, topics),
 	}
 	for _, p.most = range []int{1, handSize} {
-		p.run(e.steps + int(T[15]) + 2*len(pl.order))
+		p.run(e.steps + pl.polishSteps())
 	}
 }
 

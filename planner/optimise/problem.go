@@ -3,6 +3,7 @@ package optimise
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"planner/planner"
 )
@@ -45,23 +46,36 @@ func newProblem(m *planner.Model) (*problem, error) {
 	sizes, p.exactSizes = wholeSizes(m)
 	p.weight, p.exactWeights = relativeWeights(m)
 	p.setSizes(sizes)
-	p.order = largestFirst(p.size)
+	p.sortItems()
 	p.findHomes(m.Previous, sizes)
 	return p, nil
 }
 
 // setSizes sums the sizes of partitions into those of items.
 func (p *problem) setSizes(ofPartition []int64) {
-	p.size, p.total = ofPartition, 0
-	if len(p.pool) < len(ofPartition) {
-		p.size = make([]int64, len(p.pool))
-		for partition, i := range p.itemOf {
-			p.size[i] += ofPartition[partition]
-		}
+	p.size, p.total = make([]int64, len(p.pool)), sum(ofPartition)
+	for partition, i := range p.itemOf {
+		p.size[i] += ofPartition[partition]
 	}
-	for _, size := range p.size {
-		p.total += size
+}
+
+// sortItems renumbers the items largest first, so that a pass over them in that order reads memory in order too.
+func (p *problem) sortItems() {
+	old := largestFirst(p.size)
+	p.size, p.pool, p.topic, p.parts = gather(p.size, old), gather(p.pool, old), gather(p.topic, old), gather(p.parts, old)
+	number := make([]int32, len(old))
+	for i, was := range old {
+		number[was], old[i] = int32(i), int32(i)
 	}
+	p.itemOf, p.order = gather(number, p.itemOf), old[:sort.Search(len(old), func(i int) bool { return p.size[i] == 0 })]
+}
+
+func gather[T int32 | int64](values []T, indices []int32) []T {
+	picked := make([]T, len(indices))
+	for k, i := range indices {
+		picked[k] = values[i]
+	}
+	return picked
 }
 
 func (p *problem) indexPools(members int) {
@@ -130,23 +144,18 @@ func (p *problem) capsAt(level float64) []int64 {
 // below returns the highest level that is lower than the given one.
 func below(level float64) float64 { return math.Nextafter(level, 0) }
 
-// largestFirst returns the indices of the sizes above zero, by falling size and then by index. It is a radix sort.
+// largestFirst returns the indices, by falling size and then by index. It is a radix sort.
 func largestFirst(size []int64) []int32 {
 	const bits, mask = 11, 1<<11 - 1
-	order, varying := make([]int32, 0, len(size)), int64(0)
+	order, varying := make([]int32, len(size)), int64(0)
 	for i, s := range size {
-		if s > 0 {
-			order = append(order, int32(i))
-			varying |= s ^ size[order[0]]
-		}
+		order[i], varying = int32(i), varying|(s^size[0])
 	}
 	spare := make([]int32, len(order))
 	for shift := 0; varying>>shift != 0; shift += bits {
 		var next [mask + 2]int32
 		for _, s := range size {
-			if s > 0 {
-				next[^s>>shift&mask+1]++
-			}
+			next[^s>>shift&mask+1]++
 		}
 		for digit := range mask {
 			next[digit+1] += next[digit]

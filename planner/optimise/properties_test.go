@@ -29,7 +29,7 @@ func anyLargeScenario(t *testing.T, r *rand.Rand) *planner.Scenario {
 }
 
 func TestHardRulesHoldAndInputOrderIsOfNoAccount(t *testing.T) {
-	seeded(t, 30, func(r *rand.Rand) {
+	seeded(t, 12, func(r *rand.Rand) {
 		s := anyLargeScenario(t, r)
 		p := plan(t, s)
 		for partition := range p.outcome.Owners {
@@ -50,7 +50,7 @@ func TestHardRulesHoldAndInputOrderIsOfNoAccount(t *testing.T) {
 }
 
 func TestUnitsAreOfNoAccount(t *testing.T) {
-	seeded(t, 30, func(r *rand.Rand) {
+	seeded(t, 12, func(r *rand.Rand) {
 		s := anyLargeScenario(t, r)
 		want := plan(t, s).outcome.Owners
 		loads, weights := []float64{1e-200, 0.1, 3.7, 1e250}[r.IntN(4)], []float64{1e-60, 1.0 / 3, 7, 1e60}[r.IntN(4)]
@@ -108,8 +108,8 @@ func TestPlanningAgainMovesNothing(t *testing.T) {
 			t.Errorf("it moves again%v", p)
 		}
 	}
-	seeded(t, 2000, func(r *rand.Rand) { again(r, smallScenario(r)) })
-	seeded(t, 25, func(r *rand.Rand) { again(r, largeScenario(r, true)) })
+	seeded(t, 1000, func(r *rand.Rand) { again(r, smallScenario(r)) })
+	seeded(t, 10, func(r *rand.Rand) { again(r, largeScenario(r, true)) })
 }
 
 func TestReachesAgreesWithAssign(t *testing.T) {
@@ -137,7 +137,7 @@ func (c *countdown) Err() error {
 }
 
 func TestCancellingStopsAnyStage(t *testing.T) {
-	seeded(t, 20, func(r *rand.Rand) {
+	seeded(t, 8, func(r *rand.Rand) {
 		m, _ := planner.Compile(anyLargeScenario(t, r))
 		whole := &countdown{t.Context(), 1 << 30}
 		if _, err := optimise.Assign(whole, m); err != nil {

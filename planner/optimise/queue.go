@@ -36,8 +36,10 @@ func (q *queue) drop() {
 func (q queue) sink(k int) {
 	e := q[k]
 	for child := 2*k + 1; child < len(q); child = 2*k + 1 {
-		if child+1 < len(q) && q[child+1].before(q[child]) {
-			child++
+		if child+1 < len(q) {
+			// This is before, without branches: which child is first is a coin toss that the processor cannot predict.
+			left, right := &q[child], &q[child+1]
+			child += bit(right.key < left.key) | bit(right.key == left.key)&bit(right.tie < left.tie)
 		}
 		if !q[child].before(e) {
 			break
@@ -45,6 +47,13 @@ func (q queue) sink(k int) {
 		q[k], k = q[child], child
 	}
 	q[k] = e
+}
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }
 
 // newQueue queues the members by key, and between equals in the order given.

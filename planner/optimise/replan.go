@@ -1,14 +1,16 @@
 package optimise
 
-import "slices"
+import (
+	"slices"
+
+	"planner/planner"
+)
 
 // replanner goes from the previous owners to a goal.
 type replanner struct {
 	*problem
 	*effort
 	*goal
-	// budget is the steps that one search may take.
-	budget int
 }
 
 // result is a plan with the limits that it keeps within.
@@ -17,8 +19,41 @@ type result struct {
 	*limits
 }
 
-func (p *problem) newReplanner(e *effort, g *goal) *replanner {
-	return &replanner{p, e, g, int(T[13]) + 20*len(p.order)}
+// replanLoads returns the plan that follows the previous owners, with a finding where max_moves holds it back.
+func (p *problem) replanLoads(m *planner.Model, fresh *balancer) (*plan, []planner.Finding) {
+	g := newGoal(fresh.plan, m)
+	r := &replanner{p, fresh.effort, g}
+	var best result
+	needed := 0
+	if m.Scenario.MaxMoves != nil {
+		needed = p.newTree(r.effort, p.limitsFor(g.highest(), nil, anyMoves)).leastMoves()
+	}
+	if needed <= maxMoves(m) {
+		best = r.cheapest()
+		needed = best.spent.moves
+	}
+	if needed > maxMoves(m) {
+		pl := r.complete(r.bestWithin(maxMoves(m)), len(m.Topics))
+		return pl, p.shortfall(m, pl.peak(), g.highest(), needed)
+	}
+	return p.steady(m, r.effort, r.complete(best, len(m.Topics)), g), nil
+}
+
+// steady makes sure that planning again moves nothing. A member that is left with nothing would be a newcomer to the next
+// plan, which might fill it; so that is done now.
+func (p *problem) steady(m *planner.Model, e *effort, pl *plan, g *goal) *plan {
+	const maxRounds = 4
+	for round := 0; round < maxRounds && m.Scenario.MaxMoves == nil && slices.Contains(pl.partitionCounts(), 0); round++ {
+		next := *p
+		next.settle(pl.owner)
+		r := &replanner{&next, e, g}
+		best := r.cheapest()
+		if best.spent.moves == 0 {
+			break
+		}
+		pl = r.complete(best, len(m.Topics))
+	}
+	return pl
 }
 
 // cheapest returns the plan with the lowest price that it finds among those that meet the goal.
@@ -52,7 +87,7 @@ func (r *replanner) repair(h hosting) (result, bool) {
 	s := newSearch(pl, r.effort)
 	for _, more := range []int{len(pl.load) / 2, 2 * len(pl.load), anyMoves} {
 		l.moves = min(pl.spent.moves+more+2, anyMoves)
-		steps := r.budget / 8
+		steps := r.replanSteps() / 8
 		if l.moves == anyMoves {
 			steps = r.freshSteps()
 		}
@@ -65,11 +100,14 @@ func (r *replanner) repair(h hosting) (result, bool) {
 }
 
 // setFloors holds each newcomer to its target or, where it fell short of that, to what every member has in the fresh plan.
-// Where that plan leaves nobody idle, the others keep something too, or the next plan would take them for newcomers.
+// The others keep something too, or the next plan would take them for newcomers.
 func (r *replanner) setFloors(l *limits, targets []int64, filled *plan) {
 	for c, target := range targets {
 		l.floors[c] = min(target, max(filled.load[c], r.capAt(r.least*aboutShare, int32(c))))
-		if r.least > 0 {
+	}
+	filling := slices.Max(l.floors) > 0
+	for c, load := range filled.load {
+		if r.least > 0 || filling && load > 0 {
 			l.floors[c] = max(l.floors[c], 1)
 		}
 	}
@@ -139,63 +177,12 @@ func (r *replanner) cheapen(pl *plan, l *limits) {
 			r.steps += len(best) / 8
 		}
 	}
-	descend(r.budget / 16)
+	descend(r.replanSteps() / 16)
 	t.best = pl.spent
-	if pl.spent.moves > 0 && !t.run(int(float64(r.budget)*T[14]), func() { pl.adopt(t.owner); t.best = pl.spent }) {
-		descend(r.budget)
+	if pl.spent.moves > 0 && !t.run(r.replanSteps()/4, func() { pl.adopt(t.owner); t.best = pl.spent }) {
+		descend(r.replanSteps())
 	}
 	l.moves = pl.spent.moves
-}
-
-// bestWithin returns the best balance that so many moves buy. Moves that the balance has no use for go to newcomers.
-func (r *replanner) bestWithin(maxMoves int) result {
-	b := &balancer{plan: r.atHome(r.capsAt(r.level)), effort: r.effort, lowest: r.goal.peak(), maxMoves: maxMoves}
-	r.buy(b)
-	if h, ok := r.host(r.problem, b.owner, 0); ok && len(r.hot) > 0 && b.peak() <= r.goal.peak() && h.allowsAll(b.owner) {
-		b = &balancer{plan: h.planOf(b.owner), effort: r.effort, lowest: r.level, maxMoves: maxMoves, hosts: h.hosts}
-		r.buy(b)
-	}
-	level := max(b.peak(), r.level)
-	if b.hosts == nil {
-		level = max(level, r.goal.peak())
-	}
-	l := b.limitsAt(level)
-	r.cheapen(b.plan, l)
-	l.moves = maxMoves
-	targets := r.targets(r.problem, l.caps)
-	b.fill(r.effort, targets, l)
-	for c, target := range targets {
-		l.floors[c] = min(target, b.load[c])
-	}
-	return result{b.plan, l}
-}
-
-func (p *problem) allowsAll(owner []int32) bool {
-	return !slices.ContainsFunc(p.order, func(i int32) bool { return !p.allows(i, owner[i]) })
-}
-
-// buy lowers the peak within the balancer's moves: by bisection with evict, and then by search.
-func (r *replanner) buy(b *balancer) {
-	home := b.atHome(b.limitsAt(b.lowest).caps)
-	t := b.newTree(r.effort, b.limitsAt(b.lowest))
-	b.lowest = b.raise(b.lowest, func(level float64) bool {
-		t.limits = b.limitsAt(level)
-		return t.leastMoves() <= b.maxMoves
-	})
-	start := slices.Clone(home.owner)
-	for low, high, level := b.lowest, b.peak(), b.lowest; high > low*1.001 && r.within(anySteps); level = (low + high) / 2 {
-		home.adopt(start)
-		home.evict(b.limitsAt(level))
-		peak := home.peakApartFrom(b.hosts)
-		if peak < high && home.spent.moves <= b.maxMoves {
-			b.adopt(home.owner)
-			high = peak
-		}
-		if peak > level {
-			low = level
-		}
-	}
-	b.lower(r.budget)
 }
 
 // complete serves the lesser goals. The items that move anyway are placed as evenly as they can be.

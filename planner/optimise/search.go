@@ -27,6 +27,9 @@ func (l *limits) excess(c int32, load int64) int64 { return max(0, load-l.caps[c
 
 func (l *limits) allow(c int32, load int64) bool { return l == nil || l.excess(c, load) == 0 }
 
+// stepPartners is the most members that one step looks at. Many quick steps do better than a few thorough ones.
+const stepPartners = 10
+
 // search looks for a plan within limits, by guided local search. Each limit has a pressure, and a plan's strain is
 // the sum of pressure × excess. A step takes a broken limit and makes the change that lowers the strain most. Where
 // none does, that limit's pressure rises, until its excess is pushed to members that can pass it on or absorb it.
@@ -35,6 +38,7 @@ type search struct {
 	*limits
 	pressure     []float64
 	movePressure float64
+	moveSize     float64 // the excess load that one move too many counts as
 	// broken lists the members that may be outside their limits.
 	broken []int32
 	listed []bool
@@ -44,7 +48,7 @@ func newSearch(pl *plan, e *effort) *search {
 	members := len(pl.load)
 	return &search{
 		exchanger: newExchanger(pl, e), pressure: slices.Repeat([]float64{1}, members), listed: make([]bool, members),
-		movePressure: float64(pl.total) / float64(len(pl.order)) / 4,
+		movePressure: 1, moveSize: float64(pl.total) / float64(4*len(pl.order)),
 	}
 }
 
@@ -99,15 +103,14 @@ func (s *search) strain(c int32, change int64) float64 {
 	return float64(s.pressure[c] * float64(s.excess(c, s.load[c]+change)))
 }
 
-// press raises a pressure. All pressures then sink towards 1 now and again, so that old trouble is forgotten.
+// press raises a pressure by a random factor of up to 3. All pressures sink back now and again, so that old trouble is forgotten.
 func (s *search) press(pressure *float64) {
-	if *pressure *= T[0]; *pressure > 1e100 {
-		*pressure = 1e100
-	}
-	if s.pick(int(T[1]*float64(len(s.load)))+1) == 0 {
+	*pressure = min(1e100, *pressure*(float64(17+s.pick(32))/16))
+	if s.pick(3*len(s.load)) == 0 {
 		for c, p := range s.pressure {
 			s.pressure[c] = math.Sqrt(p)
 		}
+		s.movePressure = math.Sqrt(s.movePressure)
 	}
 }
 
@@ -118,7 +121,7 @@ func (s *search) resplit(a int32) {
 	}
 	over, before := s.load[a]-s.caps[a], s.strain(a, 0)
 	best, gain := exchange{}, 0.0
-	for b := range s.partners(a, int(T[2])) {
+	for b := range s.partners(a, stepPartners) {
 		want := over
 		if s.pressure[a] <= s.pressure[b] {
 			if want = min(over, s.caps[b]-s.load[b]); want <= 0 {

@@ -10,13 +10,13 @@ type trade struct {
 
 const none = -1
 
-// The most partners, and the most items of one member, that a step looks at.
-const tradePartners, tradeItems = 48, 24
+// tradeItems is the most items of one member that a step looks at.
+const tradeItems = 24
 
 // trade is the step for a member outside its limits.
 func (s *search) trade(a int32) {
 	var best trade
-	for b := range s.partners(a, int(T[3])) {
+	for b := range s.partners(a, stepPartners) {
 		from, to := a, b
 		if s.load[a] < s.floors[a] {
 			from, to = b, a
@@ -31,7 +31,7 @@ func (s *search) trade(a int32) {
 // saveMove is the step for a plan with too many moves: it sends an item home.
 func (s *search) saveMove() {
 	var best trade
-	for a := range s.partners(nobody, tradePartners) {
+	for a := range s.partners(nobody, 4*stepPartners) {
 		for _, i := range s.sample(a) {
 			if home := s.home[i]; home != nobody && home != a {
 				s.weigh(i, home, &best)
@@ -77,14 +77,15 @@ func (s *search) weigh(i, b int32, best *trade) {
 }
 
 // moveStrain returns the limit on moves' part of the strain after so many more moves.
+// Its second term is small, and makes the cheaper of two equal trades win.
 func (s *search) moveStrain(more int) float64 {
-	return float64(s.movePressure*float64(max(0, s.spent.moves+more-s.moves))) + float64(more)/1024
+	return float64(s.movePressure*s.moveSize*float64(max(0, s.spent.moves+more-s.moves))) + float64(float64(more)/1024)
 }
 
 // settle makes the trade or, if none was found, raises the pressure.
 func (s *search) settle(t trade, pressure *float64) {
 	if t.gain == 0 {
-		s.pressMore(pressure)
+		s.press(pressure)
 		return
 	}
 	a := s.owner[t.out]
@@ -94,15 +95,4 @@ func (s *search) settle(t trade, pressure *float64) {
 	}
 	s.note(a)
 	s.note(t.to)
-}
-
-func (s *search) pressMore(pressure *float64) {
-	*pressure = min(1e100, *pressure*(1+(T[4]-1)*float64(1+s.pick(16))/8))
-	if s.pick(int(T[5]*float64(len(s.load)))+1) == 0 {
-		unit := float64(s.total) / float64(len(s.order)) / 4
-		for c, p := range s.pressure {
-			s.pressure[c] = sqrt(p)
-		}
-		s.movePressure = sqrt(s.movePressure/unit) * unit
-	}
 }

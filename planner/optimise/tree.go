@@ -5,7 +5,7 @@ import "slices"
 // maxExactItems is the most items that a tree search is tried on.
 const maxExactItems = 512
 
-// tree is a depth-first branch and bound. It places the items largest first, and so tries every plan within the limits
+// tree is a depth-first branch and bound for replans. It places the items largest first, and so tries every plan within the limits
 // that costs less than the best so far.
 type tree struct {
 	*problem
