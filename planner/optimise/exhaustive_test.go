@@ -2,6 +2,7 @@ package optimise_test
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -197,6 +198,43 @@ func TestMaxMovesBuysTheBestBalance(t *testing.T) {
 		warned := slices.ContainsFunc(p.Findings, func(f planner.Finding) bool { return f.Severity == planner.Warning })
 		if warned == near(best, least(all, nil, imbalance)) {
 			t.Errorf("the warning is wrong%v", p)
+		}
+	})
+}
+
+// optimumBySubsets finds the best imbalance by giving each member in turn every subset of what the others leave.
+func optimumBySubsets(m *planner.Model) float64 {
+	n, weight := m.Layout.Len(), 0.0
+	load, best := make([]float64, 1<<n), slices.Repeat([]float64{math.Inf(1)}, 1<<n)
+	for set := 1; set < len(load); set++ {
+		load[set] = load[set&(set-1)] + m.LoadOf(bits.TrailingZeros(uint(set)))
+	}
+	best[0] = 0
+	for c, member := range m.Members {
+		allowed := 0
+		for p := range n {
+			if obeys(m, slices.Repeat([]int32{int32(c)}, n), p) {
+				allowed |= 1 << p
+			}
+		}
+		for set := len(best) - 1; set > 0; set-- {
+			for own := set & allowed; own > 0; own = (own - 1) & set & allowed {
+				best[set] = min(best[set], max(best[set^own], load[own]/member.Weight))
+			}
+		}
+		weight += member.Weight
+	}
+	return max(1, best[len(best)-1]*weight/load[len(load)-1])
+}
+
+func TestADozenPartitionsAreOptimalAndProved(t *testing.T) {
+	seeded(t, 300, func(r *rand.Rand) {
+		s := shape{3, 6, 7, []func(*rand.Rand) float64{lumpy, fractional}[r.IntN(2)], true}.scenario(r)
+		s.Copartition = nil
+		if p := plan(t, s); p.Layout.Len() <= 12 {
+			if best := optimumBySubsets(p.Model); !near(p.Summary.Imbalance, best) || !p.Summary.Optimal {
+				t.Errorf("the optimum is %v%v", best, p)
+			}
 		}
 	})
 }

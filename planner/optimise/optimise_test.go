@@ -155,7 +155,8 @@ func TestClashingRulesAreExplained(t *testing.T) {
 		}
 		_, err = optimise.Assign(t.Context(), m)
 		bad, _ := errors.AsType[planner.Invalid](err)
-		if len(bad) != 1 || bad[0].Path != "copartition" || slices.ContainsFunc(want, func(w string) bool { return !strings.Contains(bad[0].Message, w) }) {
+		missing := func(words string) bool { return !strings.Contains(bad[0].Message, words) }
+		if len(bad) != 1 || bad[0].Path != "copartition" || slices.ContainsFunc(want, missing) {
 			t.Errorf("%s: got %v, want %q", consumers, err, want)
 		}
 	}
@@ -173,7 +174,11 @@ func TestBadLoadsAreRefusedByField(t *testing.T) {
 
 func TestRoutesNarrowTheChoice(t *testing.T) {
 	p := plan(t, parse(t, `
-topics: [{name: t, partitions: 4, load: [9, 9, 1, 1], routes: [{name: gold, weight: 1, partitions: [0, 1]}, {name: rest, weight: 1, partitions: [2, 3]}]}]
+topics:
+  - name: t
+    partitions: 4
+    load: [9, 9, 1, 1]
+    routes: [{name: gold, weight: 1, partitions: [0, 1]}, {name: rest, weight: 1, partitions: [2, 3]}]
 consumers: [{id: a, routes: [gold]}, {id: b}]`))
 	if !slices.Equal(p.outcome.Owners, []int32{0, 0, 1, 1}) || !p.Summary.Optimal {
 		t.Errorf("a must have the gold partitions%v", p)

@@ -83,14 +83,14 @@ func TestNeverWorseThanRangeOrRoundRobin(t *testing.T) {
 }
 
 func TestMatchesRangeWhereThatIsPerfectByLuck(t *testing.T) {
-	const consumers, each = 20, 3
+	const consumers = 20
 	r, load := rand.New(rand.NewPCG(1, 1)), []float64(nil)
 	for range consumers {
 		a, b := float64(r.IntN(1e6)), float64(r.IntN(1e6))
 		load = append(load, a, b, 2e6-a-b)
 	}
 	s := parse(t, "{static: true, consumers: [{id: c, replicas: 20}], topics: [{name: t, partitions: 60}]}")
-	s.Topics[0].Load = load[:consumers*each]
+	s.Topics[0].Load = load
 	if p := plan(t, s); p.Summary.Imbalance != 1 {
 		t.Errorf("range is perfect here%v", p)
 	}

@@ -61,8 +61,15 @@ func (r *report) againstSolver(trials []trial) {
 	note("better than the solver by over 0.01%, % of instances", percentWithin(above, -0.01))
 	r.atMost("worst, % above the solver", slices.Max(above), 0.5)
 	note("mean, % above the solver", mean(above))
+	r.soundBounds(trials)
 	note("our time, ms", ours)
 	r.atLeast("the solver's time ÷ ours", 1000*total(each(trials, func(t trial) float64 { return t.Seconds }))/ours, 300)
+}
+
+// soundBounds checks that no bound is above the reference, which a file may give to six decimals only.
+func (r *report) soundBounds(trials []trial) {
+	over := each(trials, func(t trial) float64 { return t.ours.LowerBound - t.reference() })
+	r.atLeast("our bound is not above the reference, % of instances", percentWithin(over, 1e-6), 100)
 }
 
 func (r *report) groups(trials []trial) {
@@ -74,6 +81,7 @@ func (r *report) planted(trials []trial) {
 	above := each(trials, trial.aboveReference)
 	r.atMost("mean, % above the optimum", mean(above), 0.1)
 	r.atMost("worst, % above the optimum", slices.Max(above), 1)
+	r.soundBounds(trials)
 	note("our time, ms", total(each(trials, trial.milliseconds)))
 }
 
