@@ -99,24 +99,35 @@ func (a *Assignment) Owner(topic string, number int) (id string, ok bool) {
 
 // Sets returns each consumer's partitions, in the order of Consumers.
 func (a *Assignment) Sets() []Partitions {
-	// A counting sort by owner. Slot 0 takes the partitions that have none.
-	next := make([]int32, len(a.Consumers)+2)
-	for _, owner := range a.Owners {
+	sets := make([]Partitions, len(a.Consumers))
+	for c, indices := range byOwner(a.Owners, len(sets)) {
+		sets[c] = a.Layout.Set(indices)
+	}
+	return sets
+}
+
+// byOwner yields each of n owners with the indices of its partitions, ascending.
+func byOwner(owners []int32, n int) iter.Seq2[int, []int32] {
+	// A counting sort. Slot 0 takes the partitions that have no owner.
+	next := make([]int32, n+2)
+	for _, owner := range owners {
 		next[owner+2]++
 	}
 	for c := 1; c < len(next); c++ {
 		next[c] += next[c-1]
 	}
-	indices := make([]int32, len(a.Owners))
-	for p, owner := range a.Owners {
-		indices[next[owner+1]] = int32(p)
-		next[owner+1]++
+	indices := make([]int32, len(owners))
+	for p, owner := range owners {
+		at := next[owner+1]
+		indices[at], next[owner+1] = int32(p), at+1
 	}
-	sets := make([]Partitions, len(a.Consumers))
-	for c := range sets {
-		sets[c] = a.Layout.Set(indices[next[c]:next[c+1]:next[c+1]])
+	return func(yield func(int, []int32) bool) {
+		for c := range n {
+			if !yield(c, indices[next[c]:next[c+1]:next[c+1]]) {
+				return
+			}
+		}
 	}
-	return sets
 }
 
 // MarshalJSON writes {consumer: {topic: [number]}}.

@@ -53,6 +53,14 @@ func (g *Group) members(bad *Invalid) []Member {
 			members = append(members, member)
 		}
 	}
+	// Ids mostly come in order, and then one pass shows that they are distinct too.
+	ascending := true
+	for i := 1; i < len(members) && ascending; i++ {
+		ascending = NaturalCompare(members[i-1].ID, members[i].ID) < 0
+	}
+	if ascending {
+		return members
+	}
 	slices.SortFunc(members, func(a, b Member) int { return NaturalCompare(a.ID, b.ID) })
 	for i := 1; i < len(members) && len(*bad) < MaxFieldErrors; i++ {
 		if members[i].ID == members[i-1].ID {

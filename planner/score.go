@@ -36,12 +36,13 @@ func (m *Model) Score(o Outcome) *Result {
 		Consumers: make([]Share, len(m.Members)), Summary: Summary{Partitions: len(o.Owners), Imbalance: 1},
 	}
 	sum, totalWeight := &r.Summary, 0.0
-	for i, set := range m.Assignment(o.Owners).Sets() {
+	for i, indices := range byOwner(o.Owners, len(m.Members)) {
 		share := &r.Consumers[i]
-		*share = Share{ID: m.Members[i].ID, Partitions: set, Weight: m.Members[i].Weight, Load: m.loadOfSet(set.indices)}
+		share.ID, share.Weight = m.Members[i].ID, m.Members[i].Weight
+		share.Partitions, share.Load = m.Layout.Set(indices), m.loadOfSet(indices)
 		sum.TotalLoad += share.Load
 		totalWeight += share.Weight
-		if set.Len() == 0 {
+		if len(indices) == 0 {
 			sum.Idle++
 		}
 	}
@@ -53,7 +54,8 @@ func (m *Model) Score(o Outcome) *Result {
 			worst = max(worst, ratio(o.Worst[i], share.Weight, sum.TotalLoad, totalWeight))
 		}
 		// Without traffic, a load is a count of partitions, which a capacity cannot divide.
-		if capacity := m.Members[i].Entry.Capacity; capacity != nil && m.Measured {
+		if m.Measured && m.Members[i].Entry.Capacity != nil {
+			capacity := m.Members[i].Entry.Capacity
 			share.Utilisation = new(share.Load / *capacity)
 			sum.PeakUtilisation = new(max(*share.Utilisation, valueOr(sum.PeakUtilisation, 0)))
 			if o.Worst != nil {
