@@ -63,6 +63,8 @@ def solve(request: Request) -> Reply:
     # The peak is load / weight, times a number that makes it whole.
     scale, total = math.lcm(*weights), sum(request["loads"])
     peak = model.new_int_var(total * scale // sum(weights), total * scale, "peak")
+    guessed = [sum(items[item][0] for item, owner in guess.items() if owner == c) for c in range(len(weights))]
+    model.add_hint(peak, max(load * (scale // weight) for load, weight in zip(guessed, weights, strict=True)))
     for c, weight in enumerate(weights):
         load = sum(size * owns[item, c] for item, (size, _) in items.items() if (item, c) in owns)
         model.add(load * (scale // weight) <= peak)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -136,7 +135,7 @@ func timeRange(g generator, s planner.Scenario) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
+	defer java.Stop()
 	s.Strategy = planner.Strategies(planner.Range)
-	took, err := java.Time(assignors.NewGroup(&s, g.Rand), 2*time.Second)
-	return took, errors.Join(err, java.Stop())
+	return java.Time(assignors.NewGroup(&s, g.Rand), 2*time.Second)
 }
