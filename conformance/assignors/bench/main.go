@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"slices"
 	"time"
 
 	"planner/conformance/assignors"
@@ -98,13 +99,22 @@ func (b *bench) compare(s shape, c change) error {
 	return err
 }
 
+// scale times the shapes in turn, several times over, so that a busy moment does not fall on one of them alone.
 func (b *bench) scale(c change) error {
-	var took [3]time.Duration
-	for i, s := range []shape{smaller, larger, largeUnequal} {
-		var err error
-		if _, took[i], _, err = b.measure(s, c); err != nil {
-			return err
+	const turns = 5
+	var times [3][turns]time.Duration
+	for turn := range turns {
+		for i, s := range []shape{smaller, larger, largeUnequal} {
+			var err error
+			if _, times[i][turn], _, err = b.measure(s, c); err != nil {
+				return err
+			}
 		}
+	}
+	var took [3]time.Duration
+	for i := range times {
+		slices.Sort(times[i][:])
+		took[i] = times[i][turns/2]
 	}
 	growth := ms(took[1]) / ms(took[0])
 	b.mostGrowth = max(b.mostGrowth, growth)
