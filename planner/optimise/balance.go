@@ -33,17 +33,20 @@ func (b *balancer) isSettled() bool { return b.settled != nil && b.settled(b.pea
 
 func (b *balancer) isClose() bool { return b.peak() <= b.lowest*(1+closeEnough) || b.isSettled() }
 
+// isLevel reports whether no member is worth lowering, be it at the peak or below.
+func (b *balancer) isLevel() bool { return b.imbalanceAt(b.peak()) <= 1+closeEnough || b.isSettled() }
+
 // improve lowers the peak of a fresh plan and then, with hot members set aside, that of the others.
 func (b *balancer) improve(steps int) {
 	x := newExchanger(b.plan, b.effort)
 	if b.peak() > b.lowest || len(b.hotMembers()) == 0 || steps == 0 {
-		x.levelOut(nil, b.isSettled)
+		x.levelOut(nil, b.isLevel)
 	}
 	if len(b.pools) > 1 && !b.isClose() {
 		b.lowest = max(b.lowest, b.bound(b.byLevel()))
 	}
 	if b.lower(steps) {
-		x.levelOut(nil, b.isSettled)
+		x.levelOut(nil, b.isLevel)
 	}
 	b.narrow(steps / 4)
 	if hot := b.hotMembers(); len(hot) > 0 && b.settled == nil && steps > 0 {

@@ -13,6 +13,7 @@ type bundler struct {
 	model  *planner.Model
 	pinned map[int32]int32    // the pool that holds just this member
 	common map[[2]int32]int32 // the pool of the members that are in both of two pools
+	items  int                // made so far
 	bad    planner.Invalid
 }
 
@@ -20,7 +21,7 @@ type bundler struct {
 func (p *problem) bundle(m *planner.Model) error {
 	n := m.Layout.Len()
 	p.itemOf, p.pools = make([]int32, n), slices.Clone(m.Pools)
-	p.pool, p.topic, p.parts = make([]int32, 0, n), make([]int32, 0, n), make([]int32, 0, n)
+	p.pool, p.topic, p.parts = make([]int32, n), make([]int32, n), make([]int32, n)
 	b := bundler{problem: p, model: m, pinned: map[int32]int32{}, common: map[[2]int32]int32{}}
 
 	tied := make([][]int, len(m.Topics))
@@ -36,6 +37,7 @@ func (p *problem) bundle(m *planner.Model) error {
 			b.addTiedTopics(tied[t])
 		}
 	}
+	p.pool, p.topic, p.parts = p.pool[:b.items], p.topic[:b.items], p.parts[:b.items]
 	return b.bad.Err()
 }
 
@@ -47,18 +49,19 @@ func (b *bundler) addTopic(t int) {
 }
 
 func (b *bundler) addItem(t, partition int) {
-	b.itemOf[partition] = int32(len(b.pool))
-	b.pool, b.topic, b.parts = append(b.pool, b.poolOf(t, partition)), append(b.topic, int32(t)), append(b.parts, 1)
+	i := b.items
+	b.itemOf[partition], b.pool[i], b.topic[i], b.parts[i] = int32(i), b.poolOf(t, partition), int32(t), 1
+	b.items++
 }
 
 // addTiedTopics makes one item of each partition number. It reports only the first clash, as the others tend to repeat it.
 func (b *bundler) addTiedTopics(topics []int) {
-	first := len(b.pool)
+	first := b.items
 	for _, t := range topics {
 		lo, hi := b.model.Layout.Span(t)
 		for number := range hi - lo {
 			i := first + number
-			if i == len(b.pool) {
+			if i == b.items {
 				b.addItem(t, lo+number)
 				continue
 			}

@@ -42,4 +42,4 @@ func (p *problem) freshSteps() int { return 2_500_000 + 1000*min(len(p.order), 2
 func (p *problem) replanSteps() int { return 4_000_000 + 20*min(len(p.order), 200_000) }
 
 // polishSteps is the effort for one pass over the lesser goals.
-func (p *problem) polishSteps() int { return 100_000 + 4*min(len(p.order), 100_000) }
+func (p *problem) polishSteps() int { return 100_000 + 4*min(len(p.order), 5000) }

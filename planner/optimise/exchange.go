@@ -60,6 +60,9 @@ func (x *exchanger) redraw(c int32) {
 func (x *exchanger) draw(c, taker int32) {
 	const maxTries = 128
 	h, list := &x.hands[c], x.held[c]
+	if h.subsets == nil {
+		h.items, h.subsets = make([]int32, 0, handSize), make([]subset, 0, 1<<min(len(list), handSize))
+	}
 	h.items, h.subsets, h.changes = h.items[:0], append(h.subsets[:0], subset{}), x.changes[c]
 	for k := 0; k < min(len(list), maxTries) && len(h.items) < handSize; k++ {
 		if len(list) > handSize {

@@ -100,6 +100,9 @@ func (b *balancer) provedImbalance(m *planner.Model) float64 {
 	if b.exactSizes && b.exactWeights {
 		return max(1, b.imbalanceAt(b.lowest)*margin)
 	}
+	if b.imbalanceAt(b.lowest) < 1+1e-7 && len(b.order) > maxPacked {
+		return 1 // not worth a second proof
+	}
 	fine, total := *b.problem, float64(b.total)
 	fine.weight = modelWeights(m)
 	if !b.exactSizes {

@@ -55,10 +55,11 @@ func (p *problem) greedy(fluid *network) *plan {
 		}
 		heaviestFirst := slices.Clone(p.pools[k])
 		slices.SortFunc(heaviestFirst, func(a, b int32) int { return cmp.Or(cmp.Compare(p.weight[b], p.weight[a]), cmp.Compare(a, b)) })
-		q := newQueue(heaviestFirst, behind)
+		t := newTournament(len(heaviestFirst), func(player int) float64 { return behind(heaviestFirst[player]) })
 		for _, i := range items[k] {
-			pl.give(i, q[0].member)
-			q.rekey(behind(q[0].member))
+			player := t.winner()
+			pl.give(i, heaviestFirst[player])
+			t.set(player, behind(heaviestFirst[player]))
 		}
 	}
 	return pl

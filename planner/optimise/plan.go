@@ -112,7 +112,12 @@ func ranked[K cmp.Ordered](n int, key func(int32) K) []int32 {
 	for c := range int32(n) {
 		order[c], keys[c] = c, key(c)
 	}
-	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(keys[b], keys[a]), cmp.Compare(a, b)) })
+	slices.SortFunc(order, func(a, b int32) int {
+		if keys[a] == keys[b] {
+			return int(a - b)
+		}
+		return 2*bit(keys[a] < keys[b]) - 1
+	})
 	return order
 }
 

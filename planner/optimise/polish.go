@@ -92,7 +92,7 @@ func (p *polisher) priced(from, to int32, offers []offer) []offer {
 		}
 		offers = append(offers, o)
 	}
-	p.steps += 15 + 4*len(offers)
+	p.steps += 15 + len(p.hands[from].subsets)/2 + 4*len(offers)
 	return offers
 }
 
