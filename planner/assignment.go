@@ -31,7 +31,7 @@ type Assignment struct {
 // NewAssignment builds an assignment from each consumer's partition numbers by topic.
 // It refuses a partition with two owners.
 func NewAssignment(owned map[string]map[string][]int) (*Assignment, error) {
-	layout, err := layoutOf(maps.Values(owned))
+	layout, err := layoutOf(owned)
 	if err != nil {
 		return nil, err
 	}
@@ -60,9 +60,9 @@ func NewAssignment(owned map[string]map[string][]int) (*Assignment, error) {
 func Unowned(n int) []int32 { return slices.Repeat([]int32{NoOwner}, n) }
 
 // layoutOf returns the smallest layout that holds every listed partition.
-func layoutOf(sets iter.Seq[map[string][]int]) (*Layout, error) {
+func layoutOf(owned map[string]map[string][]int) (*Layout, error) {
 	counts, total := map[string]int{}, 0
-	for set := range sets {
+	for _, set := range owned {
 		for topic, numbers := range set {
 			if len(numbers) == 0 {
 				continue

@@ -1,10 +1,15 @@
 package planner
 
 import (
-	"encoding/json"
+	"cmp"
+	"errors"
+	"fmt"
 	"iter"
 	"slices"
 	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Partition names one partition.
@@ -27,18 +32,34 @@ func (l *Layout) Set(indices []int32) Partitions { return Partitions{l, indices}
 
 // NewPartitions builds a set from partition numbers by topic.
 func NewPartitions(byTopic map[string][]int) (Partitions, error) {
-	layout, err := layoutOf(slices.Values([]map[string][]int{byTopic}))
-	if err != nil {
-		return Partitions{}, err
-	}
-	var indices []int32
-	for t, topic := range layout.Topics {
-		for _, number := range byTopic[topic] {
-			indices = append(indices, layout.Starts[t]+int32(number))
+	var listed []Partition
+	for topic, numbers := range byTopic {
+		for _, number := range numbers {
+			listed = append(listed, Partition{topic, number})
 		}
 	}
-	slices.Sort(indices)
-	return Partitions{layout, slices.Compact(indices)}, nil
+	return setOf(listed)
+}
+
+// setOf sorts the partitions, and gives them the smallest layout that holds them.
+func setOf(listed []Partition) (Partitions, error) {
+	slices.SortFunc(listed, func(a, b Partition) int { return cmp.Or(cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Number, b.Number)) })
+	listed = slices.Compact(listed)
+	s, start := Partitions{&Layout{Starts: []int32{0}}, make([]int32, len(listed))}, 0
+	for i, p := range listed {
+		if p.Number < 0 || p.Number >= MaxPartitions-start {
+			return Partitions{}, fmt.Errorf("%s is not among the %d partitions that a group may have", p, MaxPartitions)
+		}
+		s.indices[i] = int32(start + p.Number)
+		if i+1 == len(listed) || listed[i+1].Topic != p.Topic {
+			if err := CheckTopicName(p.Topic); err != nil {
+				return Partitions{}, err
+			}
+			start += p.Number + 1
+			s.layout.Topics, s.layout.Starts = append(s.layout.Topics, p.Topic), append(s.layout.Starts, int32(start))
+		}
+	}
+	return s, nil
 }
 
 // Len is the size of the set.
@@ -127,11 +148,31 @@ func (s Partitions) MarshalJSON() ([]byte, error) {
 }
 
 // UnmarshalJSON reads {topic: [number]}.
-func (s *Partitions) UnmarshalJSON(data []byte) (err error) {
-	var byTopic map[string][]int
-	if err := json.Unmarshal(data, &byTopic); err != nil {
-		return err
+func (s *Partitions) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, s) }
+
+// UnmarshalJSONFrom is UnmarshalJSON on a stream. It builds no map, which would double the cost of reading a large plan.
+func (s *Partitions) UnmarshalJSONFrom(in *jsontext.Decoder) (err error) {
+	if in.PeekKind() != '{' {
+		return errors.New("must have the form {topic: [partition numbers]}")
 	}
-	*s, err = NewPartitions(byTopic)
+	var listed []Partition
+	var numbers []int
+	for _, err = in.ReadToken(); err == nil && in.PeekKind() != '}'; {
+		var name jsontext.Token
+		if name, err = in.ReadToken(); err != nil {
+			break
+		}
+		topic := name.String()
+		err = json.UnmarshalDecode(in, &numbers)
+		for _, number := range numbers {
+			listed = append(listed, Partition{topic, number})
+		}
+	}
+	if err == nil {
+		_, err = in.ReadToken()
+	}
+	if err == nil {
+		*s, err = setOf(listed)
+	}
 	return err
 }

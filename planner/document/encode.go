@@ -8,7 +8,14 @@ import (
 )
 
 // Equal values give equal bytes, an empty list is [] and never null, and omitempty means what it does to encoding/json.
-var encoding = json.JoinOptions(json.Deterministic(true), jsonv1.OmitEmptyWithLegacySemantics(true), jsontext.AllowInvalidUTF8(true))
+// Our own values repeat no name, and looking for one slows a large answer.
+var encoding = json.JoinOptions(
+	json.Deterministic(true), jsonv1.OmitEmptyWithLegacySemantics(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+// ReadBack decodes what [JSON] wrote. Unlike [DecodeJSON], it trusts the text and ignores fields that it does not know.
+func ReadBack[T any](text []byte, into *T) error {
+	return json.Unmarshal(text, into, jsontext.AllowDuplicateNames(true))
+}
 
 // JSON encodes a value on one line.
 func JSON[T any](value T) ([]byte, error) { return json.Marshal(value, encoding) }

@@ -80,6 +80,9 @@ func (b *balancer) isBeatenBy(owner []int32) bool {
 
 // polishFresh serves the lesser goals in a fresh plan, and leaves no more members idle than there were.
 func (b *balancer) polishFresh(topics int) {
+	if topics == 1 && b.sizesAreEqual() {
+		return // the flow has evened the counts, and there is no other topic to spread
+	}
 	l := b.limitsAt(b.peak())
 	for c, load := range b.load {
 		l.floors[c] = min(load, 1)

@@ -36,7 +36,10 @@ func (pl *plan) polish(e *effort, l *limits, topics int) {
 		lean: make([]float64, topics), shed: make([]float64, topics),
 	}
 	for _, p.most = range []int{1, handSize} {
-		p.run(e.steps + pl.polishSteps())
+		// Among equal items, an exchange of several is a series of single ones.
+		if p.run(e.steps + pl.polishSteps()); pl.sizesAreEqual() {
+			return
+		}
 	}
 }
 
