@@ -82,7 +82,7 @@ func (r *Forecast) recommend(ctx context.Context, s *sweep, lo, hi, best int) er
 			"keep some headroom")
 	}
 	r.warnOfHigherCounts(p.Consumers)
-	r.warnOfHistory(s, best, hi)
+	r.warnOfHistory(s, best)
 	return nil
 }
 
@@ -101,13 +101,14 @@ func (r *Forecast) warnOfHigherCounts(recommended int) {
 }
 
 // warnOfHistory says what a sticky group needs once joins and leaves have mixed its partitions.
-func (r *Forecast) warnOfHistory(s *sweep, best, hi int) {
+func (r *Forecast) warnOfHistory(s *sweep, best int) {
 	sticky := []planner.Strategy{planner.Sticky, planner.CooperativeSticky, planner.Uniform}
 	if !slices.Contains(sticky, r.Strategy) || !s.alike() {
 		return
 	}
+	// With a consumer for each partition, none can meet another. That may be past sizing.max_consumers.
 	safe := best
-	for ; safe < hi; safe++ {
+	for enough := s.usable(); safe < enough; safe++ {
 		members := s.size(safe)
 		if s.spare {
 			members -= s.threads

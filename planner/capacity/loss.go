@@ -1,6 +1,7 @@
 package capacity
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -33,20 +34,38 @@ func (s *sweep) tryLosses(ctx context.Context, pods int) error {
 	if least, most := s.lossBounds(pods); least == most || exceeds(least, s.limit) {
 		return nil
 	}
-	factor, certainty := 1.0, s.known[pods].certainty
+	certainty := s.known[pods].certainty
 	switch {
 	case !s.alike():
 		return s.loseEach(ctx, pods)
 	case !diff.HasHistory(s.base.Strategy), certainty == planner.Counts, certainty == planner.Estimate:
 		// The owners before the loss do not matter, or are not known: the rest are a group of one pod fewer.
-	case s.base.Strategy == planner.Weighted && s.fresh() && s.scenario.MaxMoves == nil && pods > maxReplannedPods:
-		factor += s.base.Tolerance()
+	case s.base.Strategy == planner.Weighted && s.scenario.MaxMoves == nil && pods > maxReplannedPods:
+		rest, err := s.runAfresh(ctx, pods-1)
+		s.losses[pods] = rest.least * (1 + s.base.Tolerance())
+		return err
 	default:
 		return s.loseEach(ctx, pods)
 	}
 	rest, err := s.run(ctx, pods-1)
-	s.losses[pods] = rest.least * factor
+	s.losses[pods] = rest.least
 	return err
+}
+
+// runAfresh runs the strategy at this many pods, without the scenario's previous owners.
+func (s *sweep) runAfresh(ctx context.Context, pods int) (sample, error) {
+	if s.fresh() {
+		return s.run(ctx, pods)
+	}
+	m, err := s.compile(s.members(pods), nil)
+	if err != nil {
+		return sample{}, err
+	}
+	o, err := s.assign(ctx, m)
+	if err != nil {
+		return sample{}, err
+	}
+	return s.measure(m, o), nil
 }
 
 // loseEach rebalances the group without each fixed member and each pod in turn, until one loss does not fit.
@@ -61,11 +80,8 @@ func (s *sweep) loseEach(ctx context.Context, pods int) error {
 		return err
 	}
 	peak, previous := 0.0, whole.Assignment(before.Owners)
-	for lo, hi := 0, 0; lo < len(members) && !exceeds(peak, s.limit); lo = hi {
-		if hi = lo + s.threads; lo < len(s.fixed) {
-			hi = lo + 1
-		}
-		rest, err := s.compile(slices.Concat(members[:lo], members[hi:]), previous)
+	for _, lost := range s.casualties(members, whole, before.Owners) {
+		rest, err := s.compile(slices.Concat(members[:lost.lo], members[lost.hi:]), previous)
 		if err != nil || rest.Layout.Len() < whole.Layout.Len() {
 			// The whole group compiled, so the lost member was the only one that could read something.
 			peak = math.Inf(1)
@@ -75,8 +91,38 @@ func (s *sweep) loseEach(ctx context.Context, pods int) error {
 		if err != nil {
 			return err
 		}
-		peak = max(peak, s.measure(rest, after).least)
+		if peak = max(peak, s.measure(rest, after).least); exceeds(peak, s.limit) {
+			break
+		}
 	}
 	s.losses[pods] = peak
 	return nil
+}
+
+// casualty is a run of members that are lost together: a fixed member, or a pod.
+type casualty struct {
+	lo, hi int
+	// hottest is the load of its busiest partition.
+	hottest float64
+}
+
+// casualties lists the possible losses, hottest first: that loss is the likeliest not to fit, which spares the rest.
+func (s *sweep) casualties(members []planner.Consumer, whole *planner.Model, owners []int32) (all []casualty) {
+	hottest := make([]float64, len(members))
+	for p, owner := range owners {
+		hottest[owner] = max(hottest[owner], whole.LoadOf(p))
+	}
+	for lo, hi := 0, 0; lo < len(members); lo = hi {
+		if hi = lo + s.threads; lo < len(s.fixed) {
+			hi = lo + 1
+		}
+		lost := casualty{lo: lo, hi: hi}
+		for _, member := range members[lo:hi] {
+			at, _ := whole.FindMember(member.ID)
+			lost.hottest = max(lost.hottest, hottest[at])
+		}
+		all = append(all, lost)
+	}
+	slices.SortStableFunc(all, func(a, b casualty) int { return cmp.Compare(b.hottest, a.hottest) })
+	return all
 }

@@ -38,12 +38,17 @@ func (l *layout) idleConsumers() {
 	}
 	cause, fix := "", "remove them, or look at the weights, subscriptions and rules that keep partitions from them"
 	switch {
-	case l.ranged() && largest < min(members, partitions):
+	case l.Strategy == planner.Modulo && l.EqualSubscriptions() && largest < min(members, partitions):
+		cause = fmt.Sprintf(": modulo can use no more consumers than the largest topic has partitions (%d)", largest)
+		fix = "number the partitions of all topics together, or add partitions"
+	case l.ranged() && l.EqualSubscriptions() && largest < min(members, partitions):
 		cause = fmt.Sprintf(": range can use no more consumers than the largest topic has partitions (%d)", largest)
 		fix = "use a strategy that spreads all topics together, such as " + l.evenStrategy()
 	case partitions < members:
 		cause = ": the group reads only " + words.Plural(partitions, "partition")
-		fix = fmt.Sprintf("run at most %s, or add partitions", words.Plural(partitions, "consumer"))
+		if l.EqualSubscriptions() {
+			fix = fmt.Sprintf("run at most %s, or add partitions", words.Plural(partitions, "consumer"))
+		}
 	}
 	guess := l.outcome.Certainty == planner.Estimate
 	l.add(planner.Finding{

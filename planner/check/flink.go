@@ -17,7 +17,8 @@ func (l *layout) emptySubtasks() {
 	timeout := l.group.Settings[planner.SQLIdleTimeout]
 	stalls := l.group.Source != planner.LegacySource && (timeout == "" || notPositive(timeout))
 	fix := "choose a parallelism that leaves none empty"
-	if partitions < subtasks {
+	// Several topics can collide, and leave subtasks empty at a lower parallelism too.
+	if partitions < subtasks && len(l.Topics) == 1 {
 		fix = fmt.Sprintf("lower the source's parallelism to %d or less", partitions)
 	}
 	l.add(planner.Finding{

@@ -106,10 +106,14 @@ func (l *layout) addTopicSkew(severity planner.Severity, verb string, t, peak, e
 func mostHeld(owners, scratch []int32) int {
 	var most int32
 	for _, owner := range owners {
-		scratch[owner]++
+		if owner != planner.NoOwner {
+			scratch[owner]++
+		}
 	}
 	for _, owner := range owners {
-		most, scratch[owner] = max(most, scratch[owner]), 0
+		if owner != planner.NoOwner {
+			most, scratch[owner] = max(most, scratch[owner]), 0
+		}
 	}
 	return int(most)
 }

@@ -22,8 +22,9 @@ type comparison struct {
 	spare map[string]int
 }
 
-// compareTopics reports the topics and partitions that only one side has.
-func (c *comparison) compareTopics() {
+// compareTopics reports the topics and partitions that only one side has. A topic that the plan knows and leaves
+// unread counts only where it is among those that the other side reads.
+func (c *comparison) compareTopics(read []string) {
 	layout := c.model.Layout
 	for t, name := range layout.Topics {
 		topic, exists := c.topics[name]
@@ -42,7 +43,10 @@ func (c *comparison) compareTopics() {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.topics)) {
-		if _, planned := layout.Find(name); !planned && !slices.Contains(c.model.Unread, name) {
+		if _, planned := layout.Find(name); planned {
+			continue
+		}
+		if !slices.Contains(c.model.Unread, name) || slices.Contains(read, name) {
 			c.add(Difference{Kind: TopicAdded, Topic: name}, "topic %s is in %s and not in %s", name, c.other, c.base)
 		}
 	}
@@ -193,10 +197,4 @@ func (c *comparison) compareCounts(x *matching) {
 			c.add(Difference{Kind: MemberIdle, Consumer: x.name(member)}, "%s owns nothing in %s", x.name(member), c.other)
 		}
 	}
-}
-
-// lower returns the weaker of two certainties.
-func lower(a, b planner.Certainty) planner.Certainty {
-	order := []planner.Certainty{planner.Exact, planner.Sets, planner.Counts, planner.Estimate}
-	return order[max(slices.Index(order, a), slices.Index(order, b))]
 }

@@ -74,6 +74,8 @@ func TestLive(t *testing.T) {
 		static   = dynamic + "\nstatic: true"
 		sticky   = six + "strategy: cooperative-sticky\nstatic: true\nconsumers: [{id: a}, {id: b}, {id: c}]"
 		scaling  = six + "strategy: range\nconsumers: [{id: pod, replicas: 3, min_replicas: 2, max_replicas: 4}]"
+		optional = six + "strategy: range\nconsumers: [{id: pod, replicas: 1, min_replicas: 0}]"
+		unread   = "topics: [{name: t, partitions: 2}, {name: u, partitions: 1}]\nstrategy: range\nconsumers: [{id: a, topics: [t]}]"
 		weighted = six + "consumers: [{id: a, pins: {t: [0, 1, 2]}}, {id: b, pins: {t: [3, 4, 5]}}]"
 		pods     = six + "consumers: [{id: pod, replicas: 2, min_replicas: 1, max_replicas: 3}]\nprevious: {pod-0: {t: [0, 1, 2]}, pod-1: {t: [3, 4, 5]}}"
 		two      = "topics: [{name: t, partitions: 2}, {name: u, partitions: 1}]\nstrategy: range\nstatic: true\n" +
@@ -113,6 +115,11 @@ func TestLive(t *testing.T) {
 		"by sets":        {weighted, groupOf(planner.PlanProtocol, "t=3,4,5", "t=0,1,2"), nil, "in_sync"},
 		"pods":           {pods, groupOf(planner.PlanProtocol, "follower=pod t=3,4,5", "follower=pod t=0,1,2"), nil, "in_sync"},
 		"pods scaled in": {pods, groupOf(planner.PlanProtocol, "follower=pod t=0,1,2,3,4,5"), nil, "in_sync"},
+		"scaled to zero": {optional, groupOf(""), nil, "in_sync"},
+		"strangers are not zero": {optional, groupOf("range", "reads=x"), nil,
+			"drifted subscription-differs partitions-unowned(t 0-5) member-idle"},
+		"unread topic":        {unread, groupOf("range", "t=0,1"), map[string]int{"t": 2, "u": 1}, "in_sync"},
+		"unread topic in use": {unread, groupOf("range", "reads=t,u t=0,1 u=0"), map[string]int{"t": 2, "u": 1}, "drifted topic-added"},
 		"not subscribed": {two, groupOf("range", "instance=a t=1", "instance=b reads=u t=0"), map[string]int{"t": 2, "u": 1},
 			"drifted partitions-unowned(u 0) owner-not-subscribed(t 0) partitions-moved(t 0)"},
 	} {
@@ -145,6 +152,14 @@ func TestVersions(t *testing.T) {
 		if report, err := diff.Versions(before, other); err != nil || summary(report) != want {
 			t.Errorf("got %q, %v; want %q", summary(report), err, want)
 		}
+	}
+}
+
+func TestVersionsSeeAnUnreadTopicTakenUp(t *testing.T) {
+	const topics = "topics: [{name: t, partitions: 2}, {name: u, partitions: 1}]\n"
+	report, err := diff.Versions(planOf(t, topics+"consumers: [{id: a, topics: [t]}]"), planOf(t, topics+"consumers: [{id: a}]"))
+	if err != nil || summary(report) != "drifted topic-added" {
+		t.Errorf("got %q, %v", summary(report), err)
 	}
 }
 

@@ -17,7 +17,7 @@ func Live(ctx context.Context, plan *planner.Plan, group *live.Group, topics map
 		return nil, err
 	}
 	c := comparison{Report: &Report{Verdict: InSync}, model: m, planned: &plan.Result, topics: topics, base: "the plan", other: "the live group"}
-	c.compareTopics()
+	c.compareTopics(TopicsToRead(plan, group))
 	if reason := hidden(plan.Strategy, group); reason != "" {
 		// A topic's size is a fact whoever owns its partitions, but a rebalance may be the group catching up with it.
 		if c.Verdict == InSync || group.Rebalancing {
@@ -98,6 +98,9 @@ func (c *comparison) followAutoscaler(ctx context.Context, o *observed) (bool, e
 		}
 		return counts[entry]
 	})
+	if changed && len(scaled.Consumers) == 0 && len(o.members) > 0 {
+		return true, nil // no member looks like any consumer, which is not a group scaled to zero
+	}
 	if changed || len(c.spare) > 0 {
 		c.Reasons = append(c.Reasons, "autoscaled consumers were compared at their live count, as far as their range allows")
 	}
@@ -126,7 +129,7 @@ func (c *comparison) lastingCertainty() planner.Certainty {
 		if !c.model.EqualSubscriptions() {
 			return planner.Estimate
 		}
-		return lower(c.planned.Certainty, planner.Counts)
+		return planner.Weaker(c.planned.Certainty, planner.Counts)
 	case planner.Flink:
 		if len(c.planned.Candidates) > 0 {
 			return planner.Exact // but for the open partitions, each of which is held against its candidates

@@ -18,7 +18,7 @@ func Versions(before, after *planner.Plan) (*Report, error) {
 		return nil, err
 	}
 	c := comparison{
-		Report: &Report{Verdict: InSync, ComparedAt: lower(before.Certainty, after.Certainty)},
+		Report: &Report{Verdict: InSync, ComparedAt: planner.Weaker(before.Certainty, after.Certainty)},
 		model:  base, planned: &before.Result, topics: map[string]live.Topic{},
 		base: fmt.Sprintf("version %d", before.Version), other: fmt.Sprintf("version %d", after.Version),
 	}
@@ -37,7 +37,7 @@ func Versions(before, after *planner.Plan) (*Report, error) {
 	}
 	x := newMatching(base, base.Project(before.Assignment()), observe(base.Layout, members))
 	x.byName()
-	c.compareTopics()
+	c.compareTopics(other.Layout.Topics)
 	c.compareMembers(x)
 	c.compareOwners(x)
 	return c.Report, nil
