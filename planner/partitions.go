@@ -43,7 +43,9 @@ func NewPartitions(byTopic map[string][]int) (Partitions, error) {
 
 // setOf sorts the partitions, and gives them the smallest layout that holds them.
 func setOf(listed []Partition) (Partitions, error) {
-	slices.SortFunc(listed, func(a, b Partition) int { return cmp.Or(cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Number, b.Number)) })
+	slices.SortFunc(listed, func(a, b Partition) int {
+		return cmp.Or(cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Number, b.Number))
+	})
 	listed = slices.Compact(listed)
 	s, start := Partitions{&Layout{Starts: []int32{0}}, make([]int32, len(listed))}, 0
 	for i, p := range listed {
