@@ -14,8 +14,10 @@ import (
 
 var (
 	// A block fenced as sh runs against a fresh service without brokers. One that needs more is fenced as console.
-	shellBlock = regexp.MustCompile("(?ms)^```sh\n(.*?)^```")
-	link       = regexp.MustCompile(`\]\(([^)#:]+)(?:#[^)]*)?\)`)
+	// Of those, the commands about the running group payments run against a real broker.
+	shellBlock  = regexp.MustCompile("(?ms)^```sh\n(.*?)^```")
+	liveCommand = regexp.MustCompile(`(?m)^\$ ((?:planner|curl) .*payments(?:.*\\\n)*.*)`)
+	link        = regexp.MustCompile(`\]\(([^)#:]+)(?:#[^)]*)?\)`)
 )
 
 func check(t *testing.T, err error) {
@@ -38,9 +40,27 @@ func pages(t *testing.T) map[string]string {
 	return texts
 }
 
-func TestExampleCommandsWork(t *testing.T) {
+// shell returns a function that runs a script as a reader would: with planner installed, and with this service and broker
+// in place of those on localhost. It runs outside the checkout, so that the files that the scripts write stay out of it.
+func shell(t *testing.T, service *rig.Planner, broker string) func(script string) {
+	t.Helper()
 	binary, err := rig.PlannerBinary()
 	check(t, err)
+	dir := t.TempDir()
+	check(t, os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(rig.Path("../examples"))))
+	check(t, os.WriteFile(filepath.Join(dir, ".curlrc"), []byte("fail\nsilent\nshow-error\n"), 0o600))
+	addresses := strings.NewReplacer("localhost:8080", strings.TrimPrefix(service.URL, "http://"), "localhost:9092", broker)
+	return func(script string) {
+		cmd := exec.Command("bash", "-euo", "pipefail", "-c", addresses.Replace(script))
+		cmd.Dir = dir
+		cmd.Env = append(os.Environ(), "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"), "PLANNER_SERVER="+service.URL, "CURL_HOME="+dir)
+		if output, err := cmd.CombinedOutput(); err != nil {
+			t.Errorf("%s\n%v: %.3000s", script, err, output)
+		}
+	}
+}
+
+func TestExampleCommandsWork(t *testing.T) {
 	for path, text := range pages(t) {
 		blocks := shellBlock.FindAllStringSubmatch(text, -1)
 		if len(blocks) == 0 {
@@ -50,17 +70,9 @@ func TestExampleCommandsWork(t *testing.T) {
 			service, err := rig.StartPlanner()
 			check(t, err)
 			defer service.Stop()
-			// The blocks run outside the checkout, so that the files they write stay out of it.
-			dir := t.TempDir()
-			check(t, os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(rig.Path("../examples"))))
-			check(t, os.WriteFile(filepath.Join(dir, ".curlrc"), []byte("fail-with-body\nsilent\nshow-error\n"), 0o600))
+			run := shell(t, service, "")
 			for _, block := range blocks {
-				cmd := exec.Command("bash", "-euo", "pipefail", "-c", strings.ReplaceAll(block[1], "localhost:8080", strings.TrimPrefix(service.URL, "http://")))
-				cmd.Dir = dir
-				cmd.Env = append(os.Environ(), "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"), "PLANNER_SERVER="+service.URL, "CURL_HOME="+dir)
-				if output, err := cmd.CombinedOutput(); err != nil {
-					t.Errorf("%s\n%v: %.3000s", block[1], err, output)
-				}
+				run(block[1])
 			}
 		})
 	}

@@ -57,7 +57,7 @@ func rate(service *rig.Planner) {
 		path := store(service, fmt.Sprint("polled-", i), s) + "/plans/approved/follow"
 		poll := must(http.NewRequest(http.MethodGet, service.URL+path, nil))
 		send := func() *http.Response {
-			answer := must(http.DefaultClient.Do(poll)) //nolint:bodyclose // it is closed on the next line
+			answer := must(http.DefaultClient.Do(poll))
 			answer.Body.Close()
 			return answer
 		}
@@ -84,7 +84,7 @@ func run(service *rig.Planner, stdin string, args ...string) {
 
 func againstKafka(service *rig.Planner) {
 	java := must(assignors.StartJava())
-	defer java.Stop() //nolint:errcheck // the figures are in
+	defer java.Stop()
 	for _, c := range []struct {
 		what     string
 		scenario planner.Scenario
