@@ -31,6 +31,14 @@ func (e *Invalid) Add(path, format string, args ...any) {
 	}
 }
 
+// under puts the faults from index from onward under one element of a list. Paths are built only
+// for faults, which keeps a valid scenario cheap.
+func (e Invalid) under(list string, element, from int) {
+	for i := from; i < len(e); i++ {
+		e[i].Path = fmt.Sprintf("%s[%d].%s", list, element, e[i].Path)
+	}
+}
+
 // Err returns e as an error, or nil when nothing is wrong.
 func (e Invalid) Err() error {
 	if len(e) == 0 {

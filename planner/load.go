@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"math"
 	"strings"
 )
@@ -22,6 +23,9 @@ func (t *Topic) Traffic(unit Measure) []float64 {
 	return even
 }
 
+// CostOf returns the factor on a topic's load.
+func (g *Group) CostOf(topic string) float64 { return cmp.Or(g.Cost[topic], 1) }
+
 func (m *Model) compileLoad(all []*Topic, bad *Invalid) {
 	s := m.Scenario
 	for topic := range s.Cost {
@@ -33,7 +37,7 @@ func (m *Model) compileLoad(all []*Topic, bad *Invalid) {
 	for t, topic := range m.Topics {
 		traffic[t] = topic.Traffic(s.BalanceOn)
 		m.Measured = m.Measured || traffic[t] != nil
-		costly = costly || s.Cost[topic.Name] != 0 && s.Cost[topic.Name] != 1
+		costly = costly || s.CostOf(topic.Name) != 1
 	}
 	if s.BalanceOn == Bytes && !m.Measured {
 		bad.Add("balance_on", "is bytes, but no topic has bytes")
@@ -50,10 +54,7 @@ func (m *Model) compileLoad(all []*Topic, bad *Invalid) {
 			without = append(without, topic.Name)
 			continue
 		}
-		cost, ok := s.Cost[topic.Name]
-		if !ok {
-			cost = 1
-		}
+		cost := s.CostOf(topic.Name)
 		for n := range topic.Partitions {
 			load := cost
 			if m.Measured {

@@ -10,6 +10,13 @@ type PlanRequest struct {
 	IdempotencyKey string `json:"-" yaml:"-"`
 }
 
+// LoadRequest asks for a plan on the traffic that the broker shows.
+type LoadRequest struct {
+	Sampling `yaml:",inline"`
+	// Also write the measured loads to the topics' configs, which other groups share.
+	Store bool `json:"store,omitempty"`
+}
+
 // RollbackRequest asks for an earlier version again.
 type RollbackRequest struct {
 	// Why, for whoever reviews it.

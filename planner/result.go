@@ -1,30 +1,5 @@
 package planner
 
-// Certainty says how much of a result will really happen.
-type Certainty string
-
-// The certainties, strongest first.
-const (
-	// Exact promises these owners.
-	Exact Certainty = "exact"
-	// Sets promises these sets of partitions; random member ids decide who gets which.
-	Sets Certainty = "sets"
-	// Counts promises these partition counts, in some order.
-	Counts Certainty = "counts"
-	// Estimate promises something like this: the real assignor is a heuristic that is not reproduced.
-	Estimate Certainty = "estimate"
-)
-
-// Weaker returns the certainty that promises less.
-func Weaker(a, b Certainty) Certainty {
-	for _, c := range []Certainty{Estimate, Counts, Sets} {
-		if a == c || b == c {
-			return c
-		}
-	}
-	return a
-}
-
 // Result is a scored assignment.
 type Result struct {
 	// The strategy that the group would run.

@@ -32,6 +32,14 @@ const KafkaJSRoundRobin Strategy = "RoundRobinAssigner"
 // OnBroker reports whether the broker assigns, under the protocol of KIP-848.
 func (s Strategy) OnBroker() bool { return s == Uniform || s == ServerRange }
 
+// IsSticky reports whether a stock assignor evens out counts and leaves partitions with their owners where it can.
+func (s Strategy) IsSticky() bool { return s == Sticky || s == CooperativeSticky || s == Uniform }
+
+// HasHistory reports whether the owners depend on the previous owners.
+func (s Strategy) HasHistory() bool {
+	return s != Range && s != RoundRobin && s != ServerRange && s != Modulo
+}
+
 // AllStrategies lists every strategy that a group of Kafka's own clients can choose.
 var AllStrategies = []Strategy{Weighted, Range, RoundRobin, Sticky, CooperativeSticky, Uniform, ServerRange, Flink, Modulo}
 

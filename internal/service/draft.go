@@ -56,7 +56,7 @@ func (s *Service) findPrevious(ctx context.Context, d *draft) (err error) {
 	fallback := d.approved != nil && (d.approved.Strategy == planner.Flink) == isFlink
 	if group := s.stableGroup(ctx, d); group != nil && (group.Kind == live.FlinkJob) == isFlink {
 		var planned *planner.Result
-		if fallback && diff.HasHistory(m.Strategy) {
+		if fallback && m.Strategy.HasHistory() {
 			planned = &d.approved.Result
 		} else if planned, err = simulate.Run(ctx, &d.Inputs); err != nil {
 			return err

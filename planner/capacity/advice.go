@@ -39,7 +39,7 @@ func (r *Forecast) describeCurrent(ctx context.Context, s *sweep, current *plann
 			return err
 		}
 	}
-	if r.Current = new(s.point(pods)); *r.Current.Idle == 0 && !s.flink() {
+	if r.Current = new(s.point(pods)); *r.Current.Idle == 0 && !s.flink {
 		return nil
 	}
 	o, err := simulate.Assign(ctx, current)
@@ -102,8 +102,7 @@ func (r *Forecast) warnOfHigherCounts(recommended int) {
 
 // warnOfHistory says what a sticky group needs once joins and leaves have mixed its partitions.
 func (r *Forecast) warnOfHistory(s *sweep, best int) {
-	sticky := []planner.Strategy{planner.Sticky, planner.CooperativeSticky, planner.Uniform}
-	if !slices.Contains(sticky, r.Strategy) || !s.alike() {
+	if !r.Strategy.IsSticky() || !s.alike() {
 		return
 	}
 	// With a consumer for each partition, none can meet another. That may be past sizing.max_consumers.

@@ -9,13 +9,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"math"
 	"slices"
 
 	"planner/planner"
 	"planner/planner/check"
-	"planner/planner/words"
 )
 
 var errNoCapacity = planner.Invalidf("sizing.consumer_capacity", "is required: the messages/s that one consumer can process")
@@ -26,7 +23,9 @@ func Plan(ctx context.Context, s *planner.Scenario) (*Forecast, error) {
 	z := s.Sizing.WithDefaults()
 	z.Validate(&bad)
 	report := &Forecast{Strategy: s.ResolveStrategy(&bad), Sizing: z, LowersPeak: []int{}, Curve: []Point{}}
-	checkFlinkSizing(s, &bad)
+	if report.Strategy == planner.Flink && *z.ThreadsPerPod != 1 {
+		bad.Add("sizing.threads_per_pod", "is not for flink: use slots_per_task_manager")
+	}
 	wantsPartitions := cmp.Or(z.PartitionRate, z.PartitionBytes, z.PeakRate, z.PeakBytes) != nil
 	s, created := withNewTopics(s, wantsPartitions)
 
@@ -40,17 +39,17 @@ func Plan(ctx context.Context, s *planner.Scenario) (*Forecast, error) {
 	if len(bad) > 0 {
 		return nil, bad.Err()
 	}
-	f, err := newFleet(s, &z, current)
+	f, err := newFleet(s, report.Strategy, &z, current)
 	if err != nil {
 		return nil, err
 	}
-	if !f.sized && !f.flink() && !wantsPartitions {
+	if !f.sized && !f.flink && !wantsPartitions {
 		return nil, errNoCapacity
 	}
 
 	// Traffic that is given only as a peak, or on a topic yet to be made, has no partitions to assign.
 	canSweep := len(created) == 0 && (f.base.Measured || !wantsPartitions)
-	if (f.sized || f.flink()) && canSweep {
+	if (f.sized || f.flink) && canSweep {
 		err = report.sizeConsumers(ctx, f, current)
 	} else {
 		report.Recommended.Reason = "consumers were not sized: that needs sizing.consumer_capacity, and topics with partitions and load"
@@ -110,7 +109,7 @@ func (r *Forecast) sizeConsumers(ctx context.Context, f *fleet, current *planner
 	if err := r.compareWeighted(ctx, s, best); err != nil {
 		return err
 	}
-	if f.flink() {
+	if f.flink {
 		r.sizeFlink(s, best)
 	}
 	return r.recommend(ctx, s, lo, hi, best)
@@ -133,87 +132,4 @@ func checkTraffic(f *fleet, z *planner.Sizing) error {
 		return planner.Invalidf("sizing.lag", "is in messages, and the group balances on bytes: give sizing.backlog in bytes")
 	}
 	return nil
-}
-
-// drawCurve fills in the curve. Left to itself, it shows the counts around the recommendation.
-func (r *Forecast) drawCurve(ctx context.Context, s *sweep, lo, hi, best int) error {
-	if r.Sizing.MaxConsumers == nil {
-		if s.flink() {
-			hi = max(lo, best, min(hi, s.base.Layout.Len()))
-		}
-		if best >= lo+DefaultCounts {
-			lo = max(lo, min(best+DefaultCounts/2, hi)-DefaultCounts+1)
-		}
-		hi = min(hi, lo+DefaultCounts-1)
-	}
-	centre := cmp.Or(best, hi)
-	if !s.sized {
-		centre = lo
-	} else if err := s.settle(ctx, centre); err != nil {
-		return err
-	}
-	allowance := int64(curveWork)
-	if r.Sizing.RunAll {
-		allowance = MaxWork / 2
-	}
-	if err := s.fill(ctx, lo, hi, centre, allowance); err != nil {
-		return err
-	}
-
-	// The lowest peak so far is somewhere from least to most.
-	least, most := math.Inf(1), math.Inf(1)
-	for pods := lo; pods <= hi; pods++ {
-		x := s.at(pods)
-		r.Curve = append(r.Curve, s.point(pods))
-		if pods == lo || exceeds(least, x.most) {
-			r.LowersPeak = append(r.LowersPeak, s.size(pods))
-		} else if exceeds(most, x.least) {
-			r.Undecided++
-		}
-		least, most = min(least, x.least), min(most, x.most)
-	}
-	return nil
-}
-
-func (s *sweep) point(pods int) Point {
-	x := s.at(pods)
-	p := Point{
-		Consumers: s.size(pods), Pods: pods, Basis: Bound, PeakLoad: x.load, Fits: s.verdict(pods),
-		Even: !exceeds(x.most, x.mean), PeakLoadAtMost: finite(x.most * *s.template.Capacity),
-	}
-	if x.ran() {
-		p.Basis, p.Certainty, p.PeakLoadAtMost, p.Idle, p.DrainSeconds = Run, x.certainty, nil, new(x.idle), finite(x.drain)
-	}
-	if s.sized {
-		p.PeakUtilisation = new(x.least)
-	}
-	if s.spare && p.Fits != nil && *p.Fits {
-		_, most := s.lossBounds(pods)
-		p.LossUtilisation = &most
-	}
-	return p
-}
-
-func finite(x float64) *float64 {
-	if math.IsInf(x, 0) {
-		return nil
-	}
-	return &x
-}
-
-func (r *Forecast) add(severity planner.Severity, code, message, fix string) {
-	r.Findings = append(r.Findings, planner.Finding{Code: code, Severity: severity, Message: message, Fix: fix})
-}
-
-// describe names a count of the fleet's members, and of its pods where those differ.
-func (f *fleet) describe(pods int) string {
-	switch {
-	case f.flink():
-		return fmt.Sprintf("parallelism %d", pods)
-	case !f.alike():
-		return fmt.Sprintf("%s (%d of them %s)", words.Plural(f.size(pods), "consumer"), pods*f.threads, f.template.ID)
-	case f.threads > 1:
-		return fmt.Sprintf("%s (%s of %d threads)", words.Plural(f.size(pods), "consumer"), words.Plural(pods, "pod"), f.threads)
-	}
-	return words.Plural(pods, "consumer")
 }

@@ -26,10 +26,7 @@ func newBacklog(m *planner.Model, z *planner.Sizing) (*backlog, error) {
 	}
 	b := &backlog{work: make([]float64, m.Layout.Len())}
 	for t, topic := range m.Layout.Topics {
-		cost, ok := m.Scenario.Cost[topic]
-		if !ok {
-			cost = 1
-		}
+		cost := m.Scenario.CostOf(topic)
 		lo, _ := m.Layout.Span(t)
 		for n, messages := range waiting[topic] {
 			b.messages, b.work[lo+n] = b.messages+messages, messages*cost
@@ -78,7 +75,7 @@ func (s *sweep) drain(m *planner.Model, o planner.Outcome, loads []float64, full
 		return math.Inf(1)
 	}
 	certain := o.Worst == nil || o.Certainty == planner.Sets && s.alike()
-	work, _ := tally(o.Owners, s.backlog.work, len(m.Members))
+	work := m.SumByOwner(o.Owners, s.backlog.work)
 	seconds := 0.0
 	for i, load := range loads {
 		if !certain {

@@ -2,15 +2,17 @@ package capacity
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"planner/planner"
-	"planner/planner/diff"
+	"planner/planner/words"
 )
 
 // fleet is a scenario's group at any number of pods. A pod is sizing.threads_per_pod copies of one consumer.
 type fleet struct {
 	scenario planner.Scenario
+	flink    bool
 	threads  int
 	// fixed has an entry for each member that stays as it is.
 	fixed []planner.Consumer
@@ -30,9 +32,9 @@ type fleet struct {
 }
 
 // newFleet takes the consumers from current, which is nil where the scenario has none.
-func newFleet(s *planner.Scenario, z *planner.Sizing, current *planner.Model) (f *fleet, err error) {
-	f = &fleet{scenario: *s, threads: *z.ThreadsPerPod, template: planner.Consumer{ID: "consumer"}}
-	if f.scenario.Events = nil; !diff.HasHistory(s.ResolveStrategy(new(planner.Invalid))) {
+func newFleet(s *planner.Scenario, strategy planner.Strategy, z *planner.Sizing, current *planner.Model) (f *fleet, err error) {
+	f = &fleet{scenario: *s, flink: strategy == planner.Flink, threads: *z.ThreadsPerPod, template: planner.Consumer{ID: "consumer"}}
+	if f.scenario.Events = nil; !strategy.HasHistory() {
 		f.scenario.Previous = nil
 	}
 	switch {
@@ -166,16 +168,10 @@ func (f *fleet) name(n int) {
 	}
 }
 
-func (f *fleet) flink() bool { return isFlink(&f.scenario) }
-
-func isFlink(s *planner.Scenario) bool {
-	return s.ResolveStrategy(new(planner.Invalid)) == planner.Flink
-}
-
 func (f *fleet) compile(members []planner.Consumer, previous *planner.Assignment) (*planner.Model, error) {
 	s := f.scenario
 	s.Consumers, s.Previous = members, previous
-	if f.flink() {
+	if f.flink {
 		s.Consumers, s.Parallelism = nil, new(len(members))
 	}
 	return planner.Compile(&s)
@@ -223,4 +219,17 @@ func (f *fleet) weighted() (_ *fleet, err error) {
 	}
 	w.largest = w.base
 	return &w, nil
+}
+
+// describe names a count of the fleet's members, and of its pods where those differ.
+func (f *fleet) describe(pods int) string {
+	switch {
+	case f.flink:
+		return fmt.Sprintf("parallelism %d", pods)
+	case !f.alike():
+		return fmt.Sprintf("%s (%d of them %s)", words.Plural(f.size(pods), "consumer"), pods*f.threads, f.template.ID)
+	case f.threads > 1:
+		return fmt.Sprintf("%s (%s of %d threads)", words.Plural(f.size(pods), "consumer"), words.Plural(pods, "pod"), f.threads)
+	}
+	return words.Plural(pods, "consumer")
 }

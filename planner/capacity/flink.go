@@ -27,15 +27,6 @@ type Parallelism struct {
 	TaskManagers int `json:"task_managers"`
 }
 
-func checkFlinkSizing(s *planner.Scenario, bad *planner.Invalid) {
-	if s.Sizing == nil || !isFlink(s) {
-		return
-	}
-	if threads := s.Sizing.ThreadsPerPod; threads != nil && *threads != 1 {
-		bad.Add("sizing.threads_per_pod", "is not for flink: use slots_per_task_manager")
-	}
-}
-
 func (r *Forecast) sizeFlink(s *sweep, best int) {
 	size := func(parallelism int) Parallelism {
 		x := s.known[parallelism]

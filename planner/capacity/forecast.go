@@ -88,3 +88,7 @@ type Saving struct {
 	// How many consumers fewer that is, where both strategies fit.
 	Saves *int `json:"saves,omitempty"`
 }
+
+func (r *Forecast) add(severity planner.Severity, code, message, fix string) {
+	r.Findings = append(r.Findings, planner.Finding{Code: code, Severity: severity, Message: message, Fix: fix})
+}

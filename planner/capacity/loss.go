@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"planner/planner"
-	"planner/planner/diff"
 )
 
 // maxReplannedPods is the largest weighted group that is replanned for the loss of each pod in turn.
@@ -22,7 +21,7 @@ func (s *sweep) lossBounds(pods int) (least, most float64) {
 	if s.size(pods-1) == 0 {
 		return math.Inf(1), math.Inf(1)
 	}
-	if s.alike() && !diff.HasHistory(s.base.Strategy) {
+	if s.alike() && !s.base.Strategy.HasHistory() {
 		x := s.at(pods - 1)
 		return x.least, x.most
 	}
@@ -38,7 +37,7 @@ func (s *sweep) tryLosses(ctx context.Context, pods int) error {
 	switch {
 	case !s.alike():
 		return s.loseEach(ctx, pods)
-	case !diff.HasHistory(s.base.Strategy), certainty == planner.Counts, certainty == planner.Estimate:
+	case !s.base.Strategy.HasHistory(), certainty == planner.Counts, certainty == planner.Estimate:
 		// The owners before the loss do not matter, or are not known: the rest are a group of one pod fewer.
 	case s.base.Strategy == planner.Weighted && s.scenario.MaxMoves == nil && pods > maxReplannedPods:
 		rest, err := s.runAfresh(ctx, pods-1)

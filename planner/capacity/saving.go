@@ -16,7 +16,7 @@ const closeCall, largeGroup = 1.01, 5000
 
 // compareWeighted finds the smallest count that fits under the weighted strategy. Flink cannot follow a plan.
 func (r *Forecast) compareWeighted(ctx context.Context, s *sweep, best int) error {
-	if !s.sized || r.Strategy == planner.Weighted || s.flink() {
+	if !s.sized || r.Strategy == planner.Weighted || s.flink {
 		return nil
 	}
 	saving, err := sizeWeighted(ctx, s.fleet, &r.Sizing)

@@ -71,7 +71,7 @@ func (s *sweep) fill(ctx context.Context, lo, hi, centre int, allowance int64) e
 // span returns the fewest and the most pods to search.
 func (s *sweep) span(z *planner.Sizing) (lo, hi int, err error) {
 	ceiling := planner.MaxMembers
-	if s.flink() {
+	if s.flink {
 		ceiling = maxParallelism
 	}
 	lo, hi = 1, (ceiling-len(s.fixed))/s.threads
@@ -81,7 +81,7 @@ func (s *sweep) span(z *planner.Sizing) (lo, hi int, err error) {
 	switch {
 	case z.MaxConsumers != nil:
 		hi = min(hi, (*z.MaxConsumers-len(s.fixed))/s.threads)
-	case s.flink():
+	case s.flink:
 		// Topics collide under the hash rule, so subtasks beyond the partition count can still help.
 		hi = min(hi, max(lo, 128, 2*s.base.Layout.Len()))
 	default:

@@ -68,7 +68,7 @@ func newSweep(f *fleet, z *planner.Sizing) *sweep {
 		f.ranked = planner.NewHeaviest(loads)
 	}
 	s := &sweep{
-		fleet: f, growth: *z.Growth, limit: 1 - *z.Headroom, spare: z.SurviveLoss && !f.flink(),
+		fleet: f, growth: *z.Growth, limit: 1 - *z.Headroom, spare: z.SurviveLoss && !f.flink,
 		loads: f.ranked, known: map[int]sample{}, losses: map[int]float64{},
 	}
 	if s.total = s.loads.Sum(len(loads)) * s.growth; f.fresh() {
@@ -130,8 +130,9 @@ func (s *sweep) run(ctx context.Context, pods int) (sample, error) {
 
 // measure finds the peak of an outcome, in the bad case.
 func (s *sweep) measure(m *planner.Model, o planner.Outcome) sample {
-	loads, counts := tally(o.Owners, m.Load, len(m.Members))
-	x := sample{least: -1, certainty: o.Certainty, fewest: slices.Min(counts), fullest: slices.Max(counts)}
+	counts := m.CountsOf(o.Owners)
+	loads := m.LoadsOf(o.Owners, counts)
+	x := sample{least: -1, certainty: o.Certainty, fewest: int(slices.Min(counts)), fullest: int(slices.Max(counts))}
 	all := 0.0
 	for i, load := range loads {
 		if o.Worst != nil {
@@ -147,22 +148,6 @@ func (s *sweep) measure(m *planner.Model, o planner.Outcome) sample {
 	}
 	x.most, x.mean, x.drain = x.least, s.total/all, s.drain(m, o, loads, x.fullest)
 	return x
-}
-
-// tally sums a figure of each partition by owner, and counts the partitions. A nil figure is 1 everywhere.
-func tally(owners []int32, figure []float64, members int) (sums []float64, counts []int) {
-	sums, counts = make([]float64, members), make([]int, members)
-	for p, owner := range owners {
-		if owner < 0 {
-			continue
-		}
-		if counts[owner]++; figure == nil {
-			sums[owner]++
-		} else {
-			sums[owner] += figure[p]
-		}
-	}
-	return sums, counts
 }
 
 // verdict says whether this many pods fit, or nil where that needs more runs.

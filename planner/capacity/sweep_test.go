@@ -137,7 +137,7 @@ func TestTheSearchStopsAtTheWorkLimit(t *testing.T) {
 	s := &planner.Scenario{Topics: []planner.Topic{{Name: "a", Partitions: 2, Rate: new(2.0)}}}
 	z := (&planner.Sizing{ConsumerCapacity: new(5.0)}).WithDefaults()
 	s.Strategy = "range"
-	f, err := newFleet(s, &z, nil)
+	f, err := newFleet(s, planner.Range, &z, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -181,16 +181,11 @@ func (x *matching) assignment() *planner.Assignment {
 func Owners(m *planner.Model, planned *planner.Result, group *live.Group) *planner.Assignment {
 	x := newMatching(m, m.Project(planned.Assignment()), observe(m.Layout, group.Members))
 	// Where random member ids deal out fixed sets, a consumer's name says nothing about which set is its.
-	if planned.Certainty != planner.Sets || HasHistory(m.Strategy) {
+	if planned.Certainty != planner.Sets || m.Strategy.HasHistory() {
 		x.byIdentity()
 	}
 	if m.Strategy != planner.Flink {
 		x.byOwnership()
 	}
 	return x.assignment()
-}
-
-// HasHistory reports whether a strategy's owners depend on the previous owners.
-func HasHistory(strategy planner.Strategy) bool {
-	return !slices.Contains([]planner.Strategy{planner.Range, planner.RoundRobin, planner.ServerRange, planner.Modulo}, strategy)
 }

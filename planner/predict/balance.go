@@ -23,9 +23,9 @@ func certaintyOfBalance(m *planner.Model) planner.Certainty {
 func worstOfBalance(m *planner.Model, claims, sample []int32) []float64 {
 	switch {
 	case !m.EqualSubscriptions():
-		counts := countsOf(m, sample)
+		counts := m.CountsOf(sample)
 		worst := worstOfUnequal(m, counts)
-		raise(worst, loadsOf(m, sample, counts))
+		raise(worst, m.LoadsOf(sample, counts))
 		return worst
 	case claims == nil || m.Load == nil:
 		return slices.Repeat([]float64{m.Heaviest(ceilDiv(m.Layout.Len(), len(m.Members)))}, len(m.Members))
@@ -36,8 +36,8 @@ func worstOfBalance(m *planner.Model, claims, sample []int32) []float64 {
 // worstOfKeeping supposes that a member above the level keeps its heaviest partitions, and that any other fills
 // up with the heaviest of those that can move.
 func worstOfKeeping(m *planner.Model, claims []int32) []float64 {
-	counts := countsOf(m, claims)
-	level, worst := newLevel(m, counts), loadsOf(m, claims, counts)
+	counts := m.CountsOf(claims)
+	level, worst := newLevel(m, counts), m.LoadsOf(claims, counts)
 	own := make([][]float64, len(counts))
 	var loose []float64
 	for p, owner := range claims {

@@ -62,7 +62,7 @@ func (b *balancer) assign(ctx context.Context, claims []int32) trial {
 	for rank, member := range b.order {
 		b.standings[member] = standing(rank)
 	}
-	for member, count := range countsOf(b.m, kept) {
+	for member, count := range b.m.CountsOf(kept) {
 		b.standings[member] += standing(count) * onePartition
 		keptCount += count
 	}

@@ -35,15 +35,15 @@ func explore(m *planner.Model, l lineup, kinds []int32, assign func(order []int3
 	if sample.open || !fewOrders(m, l.order, mixed, kinds) {
 		return o
 	}
-	counts := countsOf(m, sample.owners)
-	certainty, worst := planner.Exact, loadsOf(m, sample.owners, counts)
+	counts := m.CountsOf(sample.owners)
+	certainty, worst := planner.Exact, m.LoadsOf(sample.owners, counts)
 	for order, more := firstOrder(l.order, mixed, kinds), len(mixed) > 0; more; more = nextOrder(order, mixed, kinds) {
 		other := assign(order)
 		if other.open {
 			return o
 		}
-		otherCounts := countsOf(m, other.owners)
-		raise(worst, loadsOf(m, other.owners, otherCounts))
+		otherCounts := m.CountsOf(other.owners)
+		raise(worst, m.LoadsOf(other.owners, otherCounts))
 		certainty = planner.Weaker(certainty, shared(sample.owners, other.owners, counts, otherCounts))
 	}
 	if l.swapTwins(kinds, counts, worst) {
@@ -164,33 +164,6 @@ func shared(a, b, countsA, countsB []int32) planner.Certainty {
 		heir[owner] = b[p]
 	}
 	return planner.Sets
-}
-
-// countsOf returns how many partitions each member owns. Negative owners count for nobody.
-func countsOf(m *planner.Model, owners []int32) []int32 {
-	counts := make([]int32, len(m.Members))
-	for _, owner := range owners {
-		if owner >= 0 {
-			counts[owner]++
-		}
-	}
-	return counts
-}
-
-// loadsOf returns each member's load, given its count.
-func loadsOf(m *planner.Model, owners, counts []int32) []float64 {
-	loads := make([]float64, len(m.Members))
-	if m.Load == nil {
-		for member, count := range counts {
-			loads[member] = float64(count)
-		}
-	}
-	for p, load := range m.Load {
-		if owners[p] >= 0 {
-			loads[owners[p]] += load
-		}
-	}
-	return loads
 }
 
 func raise(worst, loads []float64) {

@@ -24,9 +24,6 @@ func extendHash[T string | []byte](hash int32, text T) int32 {
 	return hash
 }
 
-// flink predicts a start, or a restore from the state that previous describes.
-func flink(m *planner.Model) (planner.Outcome, error) { return FlinkRestore(m, 0), nil }
-
 // FlinkRestore predicts a job whose previous owners ran at parallelism old. With 0, previous must show it.
 func FlinkRestore(m *planner.Model, old int) planner.Outcome {
 	// The legacy consumer gives every subtask all the offsets, and each applies the hash rule again.
@@ -70,6 +67,24 @@ func flinkClean(m *planner.Model) planner.Outcome {
 		}
 	}
 	return planner.Outcome{Owners: owners, Certainty: planner.Exact, Eager: true}
+}
+
+// FlinkCounts returns the fewest and the most partitions that a subtask gets on a start without state.
+func FlinkCounts(l *planner.Layout, parallelism int) (fewest, most int) {
+	// Each topic's spare partitions go to a run of subtasks. steps[i] is how many more subtask i has than the one before.
+	steps := make([]int32, parallelism)
+	for t, topic := range l.Topics {
+		lo, hi := l.Span(t)
+		start := FlinkStart(topic, parallelism)
+		end := start + hi - lo
+		steps[0] += int32(end / parallelism)
+		steps[start]++
+		steps[end%parallelism]--
+	}
+	for i := 1; i < parallelism; i++ {
+		steps[i] += steps[i-1]
+	}
+	return int(slices.Min(steps)), int(slices.Max(steps))
 }
 
 // flinkState is what the readers of a KafkaSource hold in a snapshot.

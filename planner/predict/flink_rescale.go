@@ -116,7 +116,7 @@ func (c *flinkCut) leaveOpen(bucket []flinkSplit, takers []int32) {
 
 // worst returns the highest load that each subtask can get.
 func (c *flinkCut) worst() []float64 {
-	worst := loadsOf(c.m, c.owners, countsOf(c.m, c.owners))
+	worst := c.m.LoadsOf(c.owners, c.m.CountsOf(c.owners))
 	for subtask, gain := range c.gain {
 		worst[subtask] += gain
 	}
@@ -177,10 +177,10 @@ func (s *flinkState) keepOrRescale() planner.Outcome {
 		return o
 	}
 	o.Certainty, o.Candidates, o.Worst = planner.Estimate, c.candidates(o.Owners), c.worst()
-	counts := countsOf(s.m, o.Owners)
-	raise(o.Worst, loadsOf(s.m, o.Owners, counts))
+	counts := s.m.CountsOf(o.Owners)
+	raise(o.Worst, s.m.LoadsOf(o.Owners, counts))
 	if !c.countsVary {
-		o.Certainty = planner.Weaker(best, shared(o.Owners, c.owners, counts, countsOf(s.m, c.owners)))
+		o.Certainty = planner.Weaker(best, shared(o.Owners, c.owners, counts, s.m.CountsOf(c.owners)))
 	}
 	o.Findings = []planner.Finding{{
 		Code: "flink-old-parallelism-unknown", Severity: planner.Info,

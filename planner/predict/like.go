@@ -1,10 +1,6 @@
 package predict
 
-import (
-	"slices"
-
-	"planner/planner"
-)
+import "planner/planner"
 
 // Like sums what [Assign] would give to each member of a new group of like members, at any size, and builds no
 // owners. A sweep over a thousand sizes has time for no more.
@@ -42,8 +38,7 @@ func NewLike(m *planner.Model, loads []float64) *Like {
 
 // onlyCounts reports whether any member may get any partitions, up to an even count.
 func (l *Like) onlyCounts() bool {
-	sticky := l.m.Strategy == planner.Sticky || l.m.Strategy == planner.CooperativeSticky
-	return l.m.Strategy == planner.Uniform || sticky && l.m.Client != planner.Java
+	return l.m.Strategy == planner.Uniform || l.m.Strategy.IsSticky() && l.m.Client != planner.Java
 }
 
 // Peak returns the highest sum among n members, in the bad case. It is not safe for concurrent use.
@@ -122,22 +117,4 @@ func addEach(shares, loads []float64) {
 	for ; i < len(shares); i++ {
 		shares[i] += loads[i]
 	}
-}
-
-// FlinkCounts returns the fewest and the most partitions that a subtask gets on a start without state.
-func FlinkCounts(l *planner.Layout, parallelism int) (fewest, most int) {
-	// Each topic's spare partitions go to a run of subtasks. steps[i] is how many more subtask i has than the one before.
-	steps := make([]int32, parallelism)
-	for t, topic := range l.Topics {
-		lo, hi := l.Span(t)
-		start := FlinkStart(topic, parallelism)
-		end := start + hi - lo
-		steps[0] += int32(end / parallelism)
-		steps[start]++
-		steps[end%parallelism]--
-	}
-	for i := 1; i < parallelism; i++ {
-		steps[i] += steps[i-1]
-	}
-	return int(slices.Min(steps)), int(slices.Max(steps))
 }

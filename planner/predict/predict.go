@@ -16,7 +16,7 @@ func Assign(ctx context.Context, m *planner.Model) (planner.Outcome, error) {
 	var o planner.Outcome
 	switch m.Strategy {
 	case planner.Flink:
-		return flink(m)
+		return FlinkRestore(m, 0), nil
 	case planner.Modulo:
 		o = planner.Outcome{Owners: dealEachTopic(m, m.Pools), Certainty: planner.Exact}
 	case planner.Range, planner.ServerRange:

@@ -45,7 +45,7 @@ func estimateKafkaJS(m *planner.Model) planner.Outcome {
 		Owners: circle(m, m.Pools, sequence(0, len(m.Members))), Certainty: planner.Estimate, Rounds: 1, Eager: true,
 		Worst: slices.Repeat([]float64{worst}, len(m.Members)),
 	}
-	raise(o.Worst, loadsOf(m, o.Owners, countsOf(m, o.Owners)))
+	raise(o.Worst, m.LoadsOf(o.Owners, m.CountsOf(o.Owners)))
 	return o
 }
 

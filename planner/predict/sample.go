@@ -13,7 +13,7 @@ func FromSample(m *planner.Model, o planner.Outcome, most planner.Certainty) pla
 		return o
 	}
 	worst := subscribedLoads(m)
-	fullest := m.Heaviest(int(slices.Max(countsOf(m, o.Owners))))
+	fullest := m.Heaviest(int(slices.Max(m.CountsOf(o.Owners))))
 	for member := range worst {
 		worst[member] = min(worst[member], fullest)
 	}

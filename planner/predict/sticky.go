@@ -127,7 +127,7 @@ func (s *sticky) lineup(claims []int32) (lineup, []int32) {
 	if claims == nil {
 		return l.withinIslands(s.m), kinds
 	}
-	counts := countsOf(s.m, claims)
+	counts := s.m.CountsOf(claims)
 	for member, count := range counts {
 		// A member that claims something is like no other. Eager ones differ from the rest in a later round.
 		if count > 0 {

@@ -23,7 +23,7 @@ func (s *sticky) assignEqual(order, claims []int32) trial {
 	if s.racks != nil {
 		s.racks.releaseFar(d.owners)
 	}
-	d.counts = countsOf(m, d.owners)
+	d.counts = m.CountsOf(d.owners)
 	level := newLevel(m, d.counts)
 	spare, lowered := level.keep(order, d.counts)
 	if lowered {

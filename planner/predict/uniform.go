@@ -26,7 +26,7 @@ func predictUniform(ctx context.Context, m *planner.Model) planner.Outcome {
 // fillInTurn lets members keep what they have, up to the level, and then fills one member before the next.
 // So three topics of 4 over three members give each a whole topic.
 func fillInTurn(m *planner.Model, order []int32) trial {
-	counts := countsOf(m, m.Previous)
+	counts := m.CountsOf(m.Previous)
 	level := newLevel(m, counts)
 	spare, lowered := level.keep(order, counts)
 	owners := slices.Clone(m.Previous)

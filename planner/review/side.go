@@ -100,7 +100,7 @@ func proposedSide(ctx context.Context, proposed *planner.Scenario, before *side)
 	}
 	m, o, err := simulated(ctx, proposed, previous)
 	switch {
-	case err != nil || before == nil || !diff.HasHistory(m.Strategy):
+	case err != nil || before == nil || !m.Strategy.HasHistory():
 	case before.exact() && (before.model.Strategy == m.Strategy || m.Strategy == planner.Weighted || m.Strategy == planner.Flink):
 	case m.Strategy == planner.Weighted:
 		// The baseline's owners are only a sample, which it would be pointless to stay close to.
