@@ -5,6 +5,8 @@ const (
 	MaxPartitions = 2_000_000
 	MaxTopics     = 100_000
 	MaxMembers    = 50_000
+	// MaxParallelism is the most subtasks that Flink runs.
+	MaxParallelism = 32_768
 	// MaxSubscriptions bounds the (member, topic) pairs of a group whose members read different topics.
 	MaxSubscriptions = 20_000_000
 	// MaxIDBytes bounds a group id and a consumer id.

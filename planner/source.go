@@ -17,8 +17,8 @@ func (g *Group) validateFlink(strategy Strategy, bad *Invalid) {
 	case strategy != Flink:
 	case g.Parallelism == nil:
 		bad.Add("parallelism", "is required for the flink strategy, in place of consumers")
-	case *g.Parallelism < 1 || *g.Parallelism > MaxMembers:
-		bad.Add("parallelism", "must be from 1 to %d, not %d", MaxMembers, *g.Parallelism)
+	case *g.Parallelism < 1 || *g.Parallelism > MaxParallelism:
+		bad.Add("parallelism", "must be from 1 to %d, not %d", MaxParallelism, *g.Parallelism)
 	case len(g.Consumers) > 0:
 		bad.Add("consumers", "cannot be set for the flink strategy: parallelism gives the subtasks")
 	}

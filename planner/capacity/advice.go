@@ -112,7 +112,7 @@ func (r *Forecast) warnOfHistory(s *sweep, best int) {
 		if s.spare {
 			members -= s.threads
 		}
-		if !exceeds(s.loads.Sum(ceilDiv(s.base.Layout.Len(), members))*s.growth / *s.template.Capacity, s.limit) {
+		if !exceeds(s.worstMix(members), s.limit) {
 			break
 		}
 	}
@@ -194,9 +194,15 @@ func (r *Forecast) closestMiss(ctx context.Context, s *sweep, lo, hi int) (plann
 	switch {
 	case !exceeds(peak, s.limit):
 		f.Message += ", which does not survive every loss"
-		f.Fix = "give each topic and route a second reader, or speed up the consumers"
+		f.Fix = "speed up the consumers"
+		if math.IsInf(s.losses[closest], 1) {
+			f.Fix = "give each topic, route and copartition list a second reader"
+		}
 	case o.Certainty == planner.Exact || o.Certainty == planner.Sets && s.alike():
 		f.Subject, f.Message = s.busiest(m, o, f.Message)
+	}
+	if s.base.Strategy == planner.Weighted && s.scenario.MaxMoves != nil && (s.scenario.Previous != nil || s.spare) {
+		f.Fix = fmt.Sprintf("raise max_moves from %d, or %s", *s.scenario.MaxMoves, f.Fix)
 	}
 	if r.Sizing.MaxConsumers != nil {
 		f.Fix = "raise sizing.max_consumers, or " + f.Fix

@@ -3,14 +3,17 @@ package capacity
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
 	"planner/planner"
+	"planner/planner/predict"
+	"planner/planner/simulate"
 )
 
 // maxReplannedPods is the largest weighted group that is replanned for the loss of each pod in turn.
-// A larger one is sized for the bad case, a replan that uses up its whole tolerance.
+// A larger one is sized for the bad case, a replan that uses up its whole tolerance, unless that rules out every count.
 const maxReplannedPods = 64
 
 // lossBounds encloses the peak after the worst loss of one pod.
@@ -33,22 +36,38 @@ func (s *sweep) tryLosses(ctx context.Context, pods int) error {
 	if least, most := s.lossBounds(pods); least == most || exceeds(least, s.limit) {
 		return nil
 	}
-	certainty := s.known[pods].certainty
 	switch {
 	case !s.alike():
-		return s.loseEach(ctx, pods)
-	case !s.base.Strategy.HasHistory(), certainty == planner.Counts, certainty == planner.Estimate:
-		// The owners before the loss do not matter, or are not known: the rest are a group of one pod fewer.
-	case s.base.Strategy == planner.Weighted && s.scenario.MaxMoves == nil && pods > maxReplannedPods:
+	case !s.base.Strategy.HasHistory():
+		rest, err := s.run(ctx, pods-1)
+		s.losses[pods] = rest.least
+		return err
+	case !s.knowsLosses(s.known[pods].certainty):
+		s.losses[pods] = s.worstMix(s.size(pods - 1))
+		return nil
+	case pods > maxReplannedPods && s.toleranceCanFit():
 		rest, err := s.runAfresh(ctx, pods-1)
 		s.losses[pods] = rest.least * (1 + s.base.Tolerance())
 		return err
-	default:
-		return s.loseEach(ctx, pods)
 	}
-	rest, err := s.run(ctx, pods-1)
-	s.losses[pods] = rest.least
-	return err
+	return s.loseEach(ctx, pods)
+}
+
+// knowsLosses reports whether owners of this certainty show all that a pod can hold. Known sets do so only for like
+// pods of one thread: random member ids can put any sets into one pod.
+func (s *sweep) knowsLosses(c planner.Certainty) bool {
+	return c == planner.Exact || c == planner.Sets && s.alike() && s.threads == 1
+}
+
+// worstMix is the peak of so many like members with even counts, however their partitions fall.
+func (s *sweep) worstMix(members int) float64 {
+	return s.loads.Sum(ceilDiv(s.base.Layout.Len(), members)) * s.growth / *s.template.Capacity
+}
+
+// toleranceCanFit reports whether some count fits even when a weighted replan uses up its whole tolerance.
+func (s *sweep) toleranceCanFit() bool {
+	return s.base.Strategy == planner.Weighted && s.scenario.MaxMoves == nil &&
+		!exceeds(s.worstMix(s.base.Layout.Len())*(1+s.base.Tolerance()), s.limit)
 }
 
 // runAfresh runs the strategy at this many pods, without the scenario's previous owners.
@@ -80,22 +99,38 @@ func (s *sweep) loseEach(ctx context.Context, pods int) error {
 	}
 	peak, previous := 0.0, whole.Assignment(before.Owners)
 	for _, lost := range s.casualties(members, whole, before.Owners) {
-		rest, err := s.compile(slices.Concat(members[:lost.lo], members[lost.hi:]), previous)
-		if err != nil || rest.Layout.Len() < whole.Layout.Len() {
-			// The whole group compiled, so the lost member was the only one that could read something.
-			peak = math.Inf(1)
-			break
-		}
-		after, err := s.assign(ctx, rest)
+		after, err := s.rebalance(ctx, slices.Concat(members[:lost.lo], members[lost.hi:]), previous, before.Certainty)
 		if err != nil {
 			return err
 		}
-		if peak = max(peak, s.measure(rest, after).least); exceeds(peak, s.limit) {
+		if peak = max(peak, after); exceeds(peak, s.limit) {
 			break
 		}
 	}
 	s.losses[pods] = peak
 	return nil
+}
+
+// rebalance returns the peak of the survivors of a loss, or infinity where they cannot read all that the group did.
+func (s *sweep) rebalance(ctx context.Context, survivors []planner.Consumer, previous *planner.Assignment, c planner.Certainty) (float64, error) {
+	// The whole group was valid, so any fault comes from the loss.
+	m, invalid := s.compile(survivors, previous)
+	if invalid != nil || m.Layout.Len() < previous.Layout.Len() {
+		return math.Inf(1), nil //nolint:nilerr // not surviving is an answer
+	}
+	if err := s.charge(ctx, cost(m), len(m.Members)); err != nil {
+		return 0, err
+	}
+	o, err := simulate.Assign(ctx, m)
+	switch {
+	case errors.As(err, new(planner.Invalid)):
+		return math.Inf(1), nil
+	case err != nil:
+		return 0, err
+	case m.Strategy.IsSticky() && !s.knowsLosses(c):
+		o = predict.FromSample(m, o, planner.Counts)
+	}
+	return s.measure(m, o).least, nil
 }
 
 // casualty is a run of members that are lost together: a fixed member, or a pod.

@@ -51,7 +51,7 @@ func withNewTopics(s *planner.Scenario, allowed bool) (*planner.Scenario, map[st
 		filled.Topics = []planner.Topic{{Name: NewTopic}}
 	}
 	for i := range filled.Topics {
-		if t := &filled.Topics[i]; t.Partitions == 0 {
+		if t := &filled.Topics[i]; t.Partitions == 0 && len(t.Load)+len(t.Bytes)+len(t.Racks) == 0 {
 			t.Partitions, created[t.Name] = max(1, len(t.Routes)), true
 		}
 	}
@@ -88,7 +88,7 @@ func (r *Forecast) sizePartitions(ctx context.Context, f *fleet, current *planne
 			grown.Routes = routing.Evolve(topic, &grown)
 			count.KeysMoved = routing.KeysMoved(topic, &grown)
 		}
-		r.Partitions = append(r.Partitions, count)
+		r.Partitions, r.Findings = append(r.Partitions, count), append(r.Findings, q.findings...)
 	}
 	return nil
 }
@@ -102,20 +102,27 @@ func (r *Forecast) readers(f *fleet, current *planner.Model, t int, peak float64
 		}
 	}
 	if r.Recommended.Consumers != nil {
-		return max(consumers, *r.Recommended.Consumers)
+		consumers = max(consumers, *r.Recommended.Consumers)
 	}
-	if f.sized {
-		needed := roundUp(max(peak, r.TotalLoad) / (*f.template.Capacity * (1 - *r.Sizing.Headroom)))
-		return max(consumers, int(min(needed, planner.MaxPartitions)))
+	if f.sized && (f.alike() || r.Recommended.Consumers == nil) {
+		// The peak can be above the load that the consumers were sized for.
+		load := max(peak*f.scenario.CostOf(f.base.Layout.Topics[t]), r.TotalLoad)
+		needed := roundUp(load / (*f.template.Capacity * (1 - *r.Sizing.Headroom)))
+		pods := ceilDiv(int(min(needed, planner.MaxPartitions)), f.threads)
+		if r.Sizing.SurviveLoss && !f.flink {
+			pods = max(pods, 1) + 1
+		}
+		consumers = max(consumers, pods*f.threads)
 	}
 	return consumers
 }
 
 // question collects the terms of one topic's partition count.
 type question struct {
-	topic  *planner.Topic
-	growth float64
-	terms  []Term
+	topic    *planner.Topic
+	growth   float64
+	terms    []Term
+	findings []planner.Finding
 	// full is the number of partitions that the peak fills, not rounded.
 	full float64
 	bad  *planner.Invalid
@@ -150,8 +157,27 @@ func (q *question) throughput(field string, unit planner.Measure, given, each *f
 	default:
 		q.full = max(q.full, peak / *each)
 		q.add(string(unit), peak / *each, "a peak of %s %s/s at %s for each partition", words.Figure(peak), unit, words.Figure(*each))
+		q.warnOfSkew(traffic, unit, peak, *each)
 	}
 	return peak
+}
+
+// warnOfSkew names the partition that is past one partition's throughput at the peak, where the mean is not.
+func (q *question) warnOfSkew(traffic []float64, unit planner.Measure, peak, each float64) {
+	total := sum(traffic)
+	if total == 0 || exceeds(peak/float64(len(traffic)), each) {
+		return
+	}
+	hottest := planner.Partition{Topic: q.topic.Name, Number: slices.Index(traffic, slices.Max(traffic))}
+	if load := traffic[hottest.Number] / total * peak; exceeds(load, each) {
+		q.findings = append(q.findings, planner.Finding{
+			Code: "partition-overloaded", Severity: planner.Warning, Subject: hottest.String(),
+			Message: fmt.Sprintf("%s carries %s %s/s at the peak, and one partition can carry %s: the count assumes even traffic",
+				hottest, words.Figure(load), unit, words.Figure(each)),
+			Fix:     "spread its traffic with a finer key",
+			Numbers: map[string]float64{"load": load, "allowed": each},
+		})
+	}
 }
 
 func (q *question) consumers(n int) {

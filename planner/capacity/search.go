@@ -72,7 +72,7 @@ func (s *sweep) fill(ctx context.Context, lo, hi, centre int, allowance int64) e
 func (s *sweep) span(z *planner.Sizing) (lo, hi int, err error) {
 	ceiling := planner.MaxMembers
 	if s.flink {
-		ceiling = maxParallelism
+		ceiling = planner.MaxParallelism
 	}
 	lo, hi = 1, (ceiling-len(s.fixed))/s.threads
 	if z.MinConsumers != nil {
@@ -88,6 +88,8 @@ func (s *sweep) span(z *planner.Sizing) (lo, hi int, err error) {
 		hi = min(hi, max(lo, s.usable()))
 	}
 	switch {
+	case s.size(lo) > ceiling:
+		return 0, 0, planner.Invalidf("sizing.min_consumers", "leaves no count to try: the next is %d consumers, and the limit is %d", s.size(lo), ceiling)
 	case lo > hi:
 		return 0, 0, planner.Invalidf("sizing.max_consumers", "leaves no count to try: the next is %d consumers", s.size(lo))
 	case z.MaxConsumers != nil && hi-lo >= MaxCounts:

@@ -19,8 +19,6 @@ const (
 	MaxWork = 2_000_000_000
 	// curveWork is what the search and the curve may use together before the remaining points are left as bounds.
 	curveWork = 12_000_000
-	// maxParallelism is the most subtasks that Flink runs.
-	maxParallelism = 32768
 )
 
 // sample is what is known of one group. Its loads are utilisations, with growth.

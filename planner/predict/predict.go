@@ -39,8 +39,7 @@ func Assign(ctx context.Context, m *planner.Model) (planner.Outcome, error) {
 	if len(m.Tied) > 0 {
 		o.Certainty, o.Worst, o.Findings = planner.Estimate, subscribedLoads(m), append(o.Findings, tiedVote(m))
 	}
-	// Where no topic has two subscribers, no assignor has a choice.
-	if len(topicPools(m)) == len(m.Members) && disjointPools(m) && m.Strategy != planner.KafkaJSRoundRobin {
+	if !hasChoice(m) && m.Strategy != planner.KafkaJSRoundRobin {
 		o.Certainty, o.Worst = planner.Exact, nil
 	}
 	return o, ctx.Err()

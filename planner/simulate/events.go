@@ -148,6 +148,7 @@ func (s *script) grow(topic planner.Topic, sc *scene) error {
 		return sc.invalid("racks are required, since %s has them and the broker decides where new partitions go", old.Name)
 	}
 	topic.Routes = routing.Evolve(old, &topic)
+	sc.findings = routing.RemapFindings([]planner.Topic{*old}, []planner.Topic{topic})
 	if spreadTraffic(old, &topic) {
 		sc.findings = append(sc.findings, planner.Finding{
 			Code: "load-spread-evenly", Severity: planner.Info, Subject: topic.Name,

@@ -2,7 +2,6 @@ package simulate
 
 import (
 	"context"
-	"slices"
 
 	"planner/planner"
 	"planner/planner/check"
@@ -84,15 +83,12 @@ func (p *player) rebalance(ctx context.Context, m *planner.Model, meter *meter) 
 	if err != nil {
 		return err
 	}
-	keepsOwners := slices.Contains([]planner.Strategy{planner.Sticky, planner.CooperativeSticky, planner.Uniform}, m.Strategy)
-	hasChoice := slices.ContainsFunc(m.Pools, func(pool []int32) bool { return len(pool) > 1 })
-	if hasChoice && p.now.outcome.Certainty != planner.Exact {
-		switch {
-		case keepsOwners && m.EqualSubscriptions():
-			o = predict.FromSample(m, o, planner.Counts)
-		case keepsOwners || m.Strategy == planner.Weighted:
-			o = predict.FromSample(m, o, planner.Estimate)
-		}
+	switch {
+	case p.now.outcome.Certainty == planner.Exact:
+	case m.Strategy.IsSticky():
+		o = predict.FromSample(m, o, planner.Counts)
+	case m.Strategy == planner.Weighted:
+		o = predict.FromSample(m, o, planner.Estimate)
 	}
 	p.now = standing{m, o}
 	meter.total.Rounds += o.Rounds
