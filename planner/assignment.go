@@ -61,28 +61,30 @@ func Unowned(n int) []int32 { return slices.Repeat([]int32{NoOwner}, n) }
 
 // layoutOf returns the smallest layout that holds every listed partition.
 func layoutOf(owned map[string]map[string][]int) (*Layout, error) {
-	counts, total := map[string]int{}, 0
+	counts := map[string]int{}
 	for _, set := range owned {
 		for topic, numbers := range set {
 			if len(numbers) == 0 {
 				continue
 			}
-			highest := slices.Max(numbers)
-			if slices.Min(numbers) < 0 || highest >= MaxPartitions {
-				return nil, fmt.Errorf("partition numbers of %q must be from 0 to %d", topic, MaxPartitions-1)
+			highest := min(slices.Max(numbers), MaxPartitions)
+			if slices.Min(numbers) < 0 {
+				highest = MaxPartitions
 			}
-			if grown := highest + 1 - counts[topic]; grown > 0 {
-				counts[topic], total = highest+1, total+grown
-			}
-			if total > MaxPartitions {
-				return nil, fmt.Errorf("covers more than %d partitions", MaxPartitions)
-			}
+			counts[topic] = max(counts[topic], highest+1)
 		}
 	}
-	layout := NewLayout(counts)
+	// In the layout's order, so that the same fault is named each time.
+	layout, total := NewLayout(counts), 0
 	for _, topic := range layout.Topics {
 		if err := CheckTopicName(topic); err != nil {
 			return nil, err
+		}
+		if counts[topic] > MaxPartitions {
+			return nil, fmt.Errorf("partition numbers of %q must be from 0 to %d", topic, MaxPartitions-1)
+		}
+		if total += counts[topic]; total > MaxPartitions {
+			return nil, fmt.Errorf("covers more than %d partitions", MaxPartitions)
 		}
 	}
 	return layout, nil

@@ -23,12 +23,13 @@ func TestAssignmentRoundTrip(t *testing.T) {
 
 func TestBadAssignments(t *testing.T) {
 	for document, want := range map[string]string{
-		`{"a": {"t": [1]}, "b": {"t": [1]}}`:      `t-1 has two owners, "a" and "b"`,
-		`{"a": {"t": [-1]}}`:                      "must be from 0",
-		`{"a": {"t": [1500000], "u": [1500000]}}`: "covers more than",
-		`{"a": {"t t": [0]}}`:                     "not a topic name",
-		`{"a": [0]}`:                              "must have the form",
-		`{"a": {}, "a": {}}`:                      "no name twice",
+		`{"a": {"t": [1]}, "b": {"t": [1]}}`:            `t-1 has two owners, "a" and "b"`,
+		`{"a": {"t": [-1]}}`:                            "must be from 0",
+		`{"a": {"t": [1500000], "u": [1500000]}}`:       "covers more than",
+		`{"a": {"t t": [0]}}`:                           "not a topic name",
+		`{"a": {"v": [-1], "u": [2000000], "t": [-1]}}`: `of "t" must be from 0`,
+		`{"a": [0]}`:         "must have the form",
+		`{"a": {}, "a": {}}`: "no name twice",
 	} {
 		if err := json.Unmarshal([]byte(document), new(Assignment)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", document, err)

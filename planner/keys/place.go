@@ -105,9 +105,10 @@ func (r *KeyReport) measure(partitions []int) {
 	}
 	n := float64(len(partitions))
 	r.Skew.Imbalance = slices.Max(r.Skew.Load) / total * n
-	// A list of keys that are all as frequent says nothing of hot ones.
+	// A list that names each key once says nothing of hot ones.
 	top := r.Keys[0]
-	if share := top.Count / total; share*n > 1 && top.Partition != nil && top.Count > r.Keys[len(r.Keys)-1].Count {
+	counted := top.Count != 1 || r.Keys[len(r.Keys)-1].Count != 1
+	if share := top.Count / total; counted && share*n > 1+1e-9 && top.Partition != nil {
 		r.Findings = append(r.Findings, planner.Finding{
 			Code: "hot-key", Severity: planner.Warning, Subject: top.Key,
 			Message: fmt.Sprintf("key %.100q alone has %s of the records, and an even share for a partition is %s",
