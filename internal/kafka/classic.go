@@ -1,6 +1,7 @@
 package kafka
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
@@ -60,11 +61,9 @@ func classicKind(answer kmsg.DescribeGroupsResponseGroup) live.Kind {
 
 // decodeMember fills in a member's subscription and partitions. The broker blanks either during a rebalance.
 func decodeMember(m kmsg.DescribeGroupsResponseGroupMember, member *live.Member) (kmsg.ConsumerMemberMetadata, error) {
-	subscription := kmsg.NewConsumerMemberMetadata()
-	if len(m.ProtocolMetadata) > 0 {
-		if err := subscription.ReadFrom(m.ProtocolMetadata); err != nil {
-			return subscription, fmt.Errorf("its subscription cannot be decoded: %w", err)
-		}
+	subscription, err := decodeSubscription(m.ProtocolMetadata)
+	if err != nil {
+		return subscription, fmt.Errorf("its subscription cannot be decoded: %w", err)
 	}
 	member.Topics, member.Rack = sortedSet(subscription.Topics), text(subscription.Rack)
 
@@ -78,8 +77,20 @@ func decodeMember(m kmsg.DescribeGroupsResponseGroupMember, member *live.Member)
 	for _, topic := range assignment.Topics {
 		owned.add(topic.Topic, topic.Partitions)
 	}
-	var err error
 	member.Partitions, err = planner.NewPartitions(owned)
+	return subscription, err
+}
+
+func decodeSubscription(data []byte) (kmsg.ConsumerMemberMetadata, error) {
+	subscription := kmsg.NewConsumerMemberMetadata()
+	if len(data) == 0 {
+		return subscription, nil
+	}
+	err := subscription.ReadFrom(data)
+	// kafka-go calls its subscription version 1, and writes the fields of version 0.
+	if fields, mislabelled := bytes.CutPrefix(data, []byte{0, 1}); err != nil && mislabelled {
+		return decodeSubscription(append([]byte{0, 0}, fields...))
+	}
 	return subscription, err
 }
 

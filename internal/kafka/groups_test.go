@@ -107,6 +107,8 @@ func TestClassicAnswers(t *testing.T) {
 	all, garbled := []int32{0, 1, 2}, members{{MemberID: "m", MemberAssignment: []byte{9}}}
 	follower := classicMember("m", wire.Member{ID: "big", PlanVersion: 4}.Encode(), all, all)
 	trigger := classicMember("t", wire.Member{Trigger: true}.Encode(), nil, nil)
+	// What kafka-go v0.4.50 writes: version 1, the topic a, no user data, and no list of owned partitions.
+	kafkaGo := members{{MemberID: "m", ProtocolMetadata: []byte{0, 1, 0, 0, 0, 1, 0, 1, 'a', 255, 255, 255, 255}}}
 	f := newFake(t)
 	for name, c := range map[string]struct {
 		state, protocolType, protocol string
@@ -121,6 +123,7 @@ func TestClassicAnswers(t *testing.T) {
 			"Stable", "consumer", "cooperative-sticky", members{classicMember("m", nil, all, all[:2]), classicMember("n", nil, nil, nil)},
 			seen{live.Classic, true, 2, 8, "", 0},
 		},
+		"kafka-go":  {"Stable", "consumer", "range", kafkaGo, seen{live.Classic, false, 1, 0, "", 0}},
 		"connect":   {"Stable", "connect", "sessioned", garbled, seen{live.Connect, false, 1, 0, "", 0}},
 		"streams":   {"Stable", "consumer", "stream", members{follower}, seen{live.Streams, false, 1, 8, "", 0}},
 		"follower":  {"Stable", "consumer", planner.PlanProtocol, members{follower}, seen{live.Classic, false, 1, 8, "big", 4}},
