@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kgo"
 
@@ -204,7 +205,8 @@ func TestRouterNeverGuesses(t *testing.T) {
 			return got != routing.Pick([]byte(key), partitions)
 		})
 	}
-	if _, err := send("high", nil); !errors.Is(err, follow.ErrNoRoutes) || !strings.Contains(err.Error(), "404") {
+	refused := &kgo.Record{Topic: "t", Headers: []kgo.RecordHeader{{Key: follow.RouteHeader, Value: []byte("high")}}}
+	if err := router.ProduceSync(t.Context(), client, refused).FirstErr(); !errors.Is(err, follow.ErrNoRoutes) || !strings.Contains(err.Error(), "404") {
 		t.Errorf("with no routes: %v", err)
 	}
 
@@ -213,6 +215,10 @@ func TestRouterNeverGuesses(t *testing.T) {
 	s.serve(fmt.Sprintf(routes, 4, "0, 1, 2"))
 	if got, err := send("low", nil); got != 3 || err != nil || !follows(0, 1, 2) {
 		t.Errorf("the routes are not followed: %d, %v", got, err)
+	}
+	refused.Value = make([]byte, 2<<20)
+	if err := router.ProduceSync(t.Context(), client, refused).FirstErr(); !errors.Is(err, kerr.MessageTooLarge) {
+		t.Errorf("a record that is sent again, and is too large: %v", err)
 	}
 	for route, want := range map[string]string{"": "names no route", "mid": `has no route "mid"`} {
 		if _, err := send(route, nil); err == nil || !strings.Contains(err.Error(), want) {

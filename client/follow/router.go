@@ -135,6 +135,8 @@ type refusal struct{}
 func explain(record *kgo.Record, err error) error {
 	if err != nil {
 		if reason, ok := record.Context.Value(refusal{}).(error); ok {
+			// The record may be sent again, and fail for another reason.
+			record.Context = context.WithValue(record.Context, refusal{}, nil)
 			return reason
 		}
 	}
