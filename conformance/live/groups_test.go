@@ -4,14 +4,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
+	kafkago "github.com/segmentio/kafka-go"
 	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
+	"planner/client/follow"
 	"planner/planner/live"
 )
 
@@ -40,6 +46,43 @@ func TestClassicGroup(t *testing.T) {
 	}
 	if len(view.Leftovers) != 1 || view.Leftovers[0].Topic != "classic-dropped" {
 		t.Errorf("leftover offsets: %+v", view.Leftovers)
+	}
+}
+
+// kafka-go's subscription claims a version whose fields it does not write.
+func TestKafkaGoGroup(t *testing.T) {
+	fill(t, "kafka-go", 0, 0, 0)
+	consumer := kafkago.NewReader(kafkago.ReaderConfig{
+		Brokers: []string{broker.Addr}, GroupID: "kafka-go", Topic: "kafka-go", MaxWait: 100 * time.Millisecond,
+	})
+	defer consumer.Close()
+	view := await(t, "kafka-go", func(v *live.View) bool { return v.State == "Stable" })
+	if m := view.Members[0]; !slices.Equal(m.Topics, []string{"kafka-go"}) || m.Partitions.Len() != 3 {
+		t.Errorf("got %+v", m)
+	}
+}
+
+// The review fails a rolling move from a plan follower to KIP-848 on these grounds.
+func TestFollowersCannotBeConverted(t *testing.T) {
+	fill(t, "unconverted", 0)
+	service := httptest.NewServer(http.NotFoundHandler())
+	defer service.Close()
+	balancer, err := follow.NewBalancer(follow.Service{URL: service.URL}, "a")
+	check(t, err)
+	for id, option := range map[string]kgo.GroupBalancer{"unconverted": balancer, "converted": kgo.RangeBalancer()} {
+		consumer, err := kgo.NewClient(kgo.SeedBrokers(broker.Addr), kgo.ConsumerGroup(id), kgo.ConsumeTopics("unconverted"), kgo.Balancers(option))
+		check(t, err)
+		t.Cleanup(consumer.Close)
+		await(t, id, func(v *live.View) bool { return v.State == "Stable" })
+
+		newcomer := kmsg.NewPtrConsumerGroupHeartbeatRequest()
+		newcomer.Group, newcomer.MemberID, newcomer.RebalanceTimeoutMillis = id, "newcomer", 60_000
+		newcomer.SubscribedTopicNames, newcomer.Topics = []string{"unconverted"}, []kmsg.ConsumerGroupHeartbeatRequestTopic{}
+		beat, err := newcomer.RequestWith(t.Context(), broker.Client)
+		check(t, err)
+		if err := kerr.ErrorForCode(beat.ErrorCode); (err == nil) != (id == "converted") {
+			t.Errorf("%s: got %v", id, err)
+		}
 	}
 }
 
@@ -86,8 +129,10 @@ func TestRebalanceIsSeen(t *testing.T) {
 			return nil
 		}))
 		join(t, id, id+"-b", id, protocol)
-		if view := await(t, id, func(v *live.View) bool { return len(v.Members) == 2 }); !view.Rebalancing {
-			t.Errorf("got %+v", view.Group)
+		// Only a classic rebalance hides the subscriptions, and with them the total.
+		view := await(t, id, func(v *live.View) bool { return len(v.Members) == 2 })
+		if !view.Rebalancing || (view.TotalLag == nil) != (protocol == classic) {
+			t.Errorf("got %+v", view)
 		}
 	}
 }

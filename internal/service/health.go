@@ -82,8 +82,7 @@ func (s *Service) awaitTrend(ctx context.Context, key storage.Key, e *health.Evi
 			return
 		}
 		if e.View.Kind == live.FlinkJob {
-			reading.View.Group = e.View.Group
-			reading.View.Attribute()
+			reading.View.TakeSubtasks(e.View.Group)
 		}
 		e.View = reading.View
 		e.Observe()

@@ -145,8 +145,7 @@ func (s *Service) readSubtasks(ctx context.Context, subjects []*subject) {
 		readers.Go(func() error {
 			var job *live.Group
 			if job, sub.unread = s.liveGroup(ctx, sub.key, sub.config, sub.topicsOf(sub.config)); sub.unread == nil {
-				sub.view.Group, sub.view.Name = *job, sub.key.Name
-				sub.view.Attribute()
+				sub.view.TakeSubtasks(*job)
 			}
 			return nil
 		})

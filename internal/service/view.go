@@ -47,7 +47,6 @@ func (s *Service) takeSubtasks(ctx context.Context, key storage.Key, group *plan
 	if err != nil {
 		return err
 	}
-	view.Group, view.Name = *subtasks, key.Name
-	view.Attribute()
+	view.TakeSubtasks(*subtasks)
 	return nil
 }

@@ -2,6 +2,7 @@
 package adopt
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -136,17 +137,18 @@ func (im *Imported) withoutMembers(request ImportRequest) error {
 	return err
 }
 
-// defaultClientIDs tell the libraries apart, where the application has set no client id.
-var defaultClientIDs = map[planner.Client]string{
-	planner.Librdkafka: "rdkafka", planner.FranzGo: "kgo", planner.Sarama: "sarama", planner.KafkaGo: "segmentio/kafka-go",
+// libraryOf tells a library by its default client id, or returns "". Java's holds the group id, which can be any text.
+func libraryOf(member live.Member) planner.Client {
+	if strings.HasSuffix(member.ClientID, "(github.com/segmentio/kafka-go)") {
+		return planner.KafkaGo
+	}
+	return map[string]planner.Client{"rdkafka": planner.Librdkafka, "kgo": planner.FranzGo, "sarama": planner.Sarama}[member.ClientID]
 }
 
 func (im *Imported) takeStrategy(group *live.Group) {
 	s, strategy := im.Scenario, diff.RunningStrategy(group)
-	for _, client := range planner.AllClients {
-		if mark := defaultClientIDs[client]; s.Client == "" && mark != "" && strings.Contains(group.Members[0].ClientID, mark) {
-			s.Client = client
-		}
+	for _, member := range group.Members {
+		s.Client = cmp.Or(s.Client, libraryOf(member))
 	}
 	switch {
 	case !slices.Contains(planner.AllStrategies, strategy) || !s.Client.Has(strategy):

@@ -75,6 +75,18 @@ func TestMembersKeepLastingNames(t *testing.T) {
 	}
 }
 
+func TestLibraryIsToldOnlyByItsDefaultClientID(t *testing.T) {
+	for clientID, want := range map[string]planner.Client{
+		"kgo": planner.FranzGo, "app@host (github.com/segmentio/kafka-go)": planner.KafkaGo,
+		"consumer-stockgoods-1": "", "consumer-after-sarama-1": "",
+	} {
+		view := viewOf("range", member(t, "1", "named", 0), member(t, "2", clientID, 1))
+		if got := imported(t, view, orders(1, 1), adopt.ImportRequest{}).Scenario.Client; got != want {
+			t.Errorf("%s: got %q, want %q", clientID, got, want)
+		}
+	}
+}
+
 func TestUntidyGroupIsImportedWithNotes(t *testing.T) {
 	stray := member(t, "3", "c")
 	stray.Topics = []string{"gone"}

@@ -14,7 +14,7 @@ func (im *Imported) takeMembers(group live.Group) *live.Group {
 	s, members := im.Scenario, slices.Clone(group.Members)
 	patterns := map[string]bool{}
 	for i := range members {
-		members[i].Topics = subscription(&members[i], s.Subscribe)
+		members[i].Topics = members[i].Subscribed(s.Subscribe)
 		if len(members[i].Topics) == 0 {
 			im.Note("member %q reads no topic that exists, and is left out", members[i].Name())
 		}
@@ -52,21 +52,6 @@ func (im *Imported) takeMembers(group live.Group) *live.Group {
 		}
 	}
 	return &group
-}
-
-// subscription returns those of the topics that a member reads.
-func subscription(member *live.Member, topics []string) []string {
-	matches := func(string) bool { return false }
-	if member.Pattern != "" {
-		onBroker := planner.Group{Pattern: member.Pattern, Strategy: planner.Strategies(planner.Uniform)}
-		if matcher := onBroker.Matcher(new(planner.Invalid)); matcher != nil {
-			matches = matcher
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(topics), func(topic string) bool {
-		_, named := slices.BinarySearch(member.Topics, topic)
-		return !named && !matches(topic)
-	})
 }
 
 // namesakes names the members so that a later diff knows them again, restarts notwithstanding: by follower id,

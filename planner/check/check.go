@@ -50,7 +50,7 @@ func Scenario(m *planner.Model, o planner.Outcome, r *planner.Result) []planner.
 		l.rangeSkew()
 		l.topicSkew()
 		if o.Eager && len(m.Members) > 1 {
-			l.eager(string(m.Strategy))
+			l.eager(m.Strategy)
 		}
 	}
 	l.unreadTopics()
@@ -65,6 +65,14 @@ func Scenario(m *planner.Model, o planner.Outcome, r *planner.Result) []planner.
 		return slices.ContainsFunc(o.Findings, func(made planner.Finding) bool { return made.Code == f.Code })
 	})
 	return Sorted(append(own, o.Findings...))
+}
+
+// Observed scores and checks the owners that a running group has.
+func Observed(m *planner.Model, owners []int32) *planner.Result {
+	o := planner.Outcome{Owners: owners, Certainty: planner.Exact, Eager: isEager(m.Strategy)}
+	result := m.Score(o)
+	result.Findings = Scenario(m, o, result)
+	return result
 }
 
 // Sorted orders findings in place, worst first, and returns them.

@@ -26,9 +26,17 @@ func lagOf(p *live.PartitionLag) float64 {
 	return float64(*p.Lag)
 }
 
+// progress is empty where the memory did not take the view in, because a replica with a faster clock wrote it.
+func (r *running) progress(p *live.PartitionLag) *track.Progress {
+	if !r.memory.At.Equal(r.At) {
+		return &track.Progress{}
+	}
+	return r.memory.Partition(p.Partition)
+}
+
 func (r *running) where(meets func(*live.PartitionLag, *track.Progress) bool) (c cases) {
 	for i := range r.Partitions {
-		if p := &r.Partitions[i]; meets(p, r.memory.Partition(p.Partition)) {
+		if p := &r.Partitions[i]; meets(p, r.progress(p)) {
 			if c.add(p.String()); c.worst == nil || lagOf(p) > lagOf(c.worst) {
 				c.worst = p
 			}
@@ -71,11 +79,12 @@ func (r *running) highLag() {
 
 var trendWords = map[track.Trend]string{
 	track.NotFalling: "and it is not falling", track.Undecided: "with no trend known yet", track.Falling: "but it is falling",
+	track.KeepingUp: "but no more than arrives between two commits",
 }
 
 // lagRule reports the partitions with the worst trend among those that meet the rule.
 func (r *running) lagRule(code string, limit float64, period string, meets func(*live.PartitionLag, *track.Progress) bool) {
-	for _, trend := range []track.Trend{track.NotFalling, track.Undecided, track.Falling} {
+	for _, trend := range []track.Trend{track.NotFalling, track.Undecided, track.Falling, track.KeepingUp} {
 		c := r.where(func(lag *live.PartitionLag, p *track.Progress) bool { return meets(lag, p) && r.trend(p) == trend })
 		if c.count == 0 {
 			continue
@@ -84,11 +93,26 @@ func (r *running) lagRule(code string, limit float64, period string, meets func(
 			Code: code, Severity: warnIf(trend == track.NotFalling), Subject: c.worst.String(),
 			Message: fmt.Sprintf("%s has a lag of %d, above %s%s, %s%s",
 				c.worst, *c.worst.Lag, words.Figure(limit), period, trendWords[trend], others(c.count, "partition")),
-			Fix:     pick(trend == track.Falling, "nothing, if it catches up in time", "add or speed up consumers, or balance on load"),
+			Fix:     r.lagFix(c.worst, "add or speed up consumers, or balance on load"),
 			Numbers: numbers{"lag": lagOf(c.worst), "limit": limit, "partitions": float64(c.count)},
 		})
 		return
 	}
+}
+
+// lagFix returns the usual advice, unless the lag has a cause that it would not mend.
+func (r *running) lagFix(p *live.PartitionLag, usual string) string {
+	switch trend := r.trend(r.progress(p)); {
+	case r.deserted():
+		return "start the consumers"
+	case trend == track.KeepingUp:
+		return "nothing; commit more often, or raise the limit, if the figure matters"
+	case r.blocked(p):
+		return "look at the producer whose open transaction holds it back"
+	case trend == track.Falling:
+		return "nothing, if it catches up in time"
+	}
+	return usual
 }
 
 // unevenLag compares consumers or, where it cannot see two, partitions.
@@ -115,12 +139,12 @@ func (r *running) unevenLag() {
 		return
 	}
 	worst := r.where(func(p *live.PartitionLag, _ *track.Progress) bool { return holder(p) == top }).worst
-	stuck := r.trend(r.memory.Partition(worst.Partition)) == track.NotFalling
+	stuck := r.trend(r.progress(worst)) == track.NotFalling
 	top = r.nameOf(top)
 	r.add(planner.Finding{
 		Code: "uneven-lag", Severity: warnIf(stuck && lag > floor), Subject: top,
 		Message: fmt.Sprintf("%s has a lag of %s, against a mean of %s for the other %s", top, words.Figure(lag), words.Figure(rest), noun),
-		Fix:     "look for a hot key or a slow host; a weighted plan on live load evens out the rest",
+		Fix:     r.lagFix(worst, "look for a hot key or a slow host; a weighted plan on live load evens out the rest"),
 		Numbers: numbers{"lag": lag, "others_mean": rest},
 	})
 }
@@ -146,7 +170,7 @@ func (r *running) stalls() {
 	if c.count == 0 || r.deserted() {
 		return
 	}
-	seconds, owner := r.At.Sub(r.memory.Partition(c.worst.Partition).Waiting).Seconds(), r.nameOf(c.worst.Owner)
+	seconds, owner := r.At.Sub(r.progress(c.worst).Waiting).Seconds(), r.nameOf(c.worst.Owner)
 	r.add(planner.Finding{
 		Code: "stalled-consumer", Severity: planner.Error, Subject: cmp.Or(owner, c.worst.String()),
 		Message: fmt.Sprintf("%s has committed nothing on %s for %s, and its lag is %d%s",
@@ -187,7 +211,13 @@ func (r *running) oddCommits() {
 		})
 	}
 	var lost int64
-	c := r.where(func(p *live.PartitionLag, _ *track.Progress) bool { lost += p.Lost; return p.Lost > 0 })
+	c := r.where(func(p *live.PartitionLag, _ *track.Progress) bool {
+		// One offset may be a transaction's marker, which no commit need pass.
+		if p.Lost > 1 {
+			lost += p.Lost
+		}
+		return p.Lost > 1
+	})
 	if c.count > 0 {
 		r.add(planner.Finding{
 			Code: "records-lost", Severity: planner.Warning, Subject: c.subject(),
@@ -211,6 +241,23 @@ func (r *running) unknownLag() {
 			Message: "the lag of " + c.String() + " is unknown: " + c.worst.Reason,
 			Fix:     pick(faulty, "look at the brokers that hold the replicas, and at the ACLs", "have the consumers commit their offsets"),
 			Numbers: numbers{"partitions": float64(c.count)},
+		})
+	}
+}
+
+func (r *running) leftovers() {
+	var topics names
+	for i, left := range r.Leftovers {
+		if i == 0 || left.Topic != r.Leftovers[i-1].Topic {
+			topics.add(left.Topic)
+		}
+	}
+	if topics.count > 0 {
+		r.add(planner.Finding{
+			Code: "leftover-offsets", Severity: planner.Info, Subject: topics.subject(),
+			Message: "the commits on " + topics.String() + " count as no lag: the group is not known to read there",
+			Fix:     "if it does, add the topic to the group's config; otherwise the offsets can be deleted",
+			Numbers: numbers{"partitions": float64(len(r.Leftovers))},
 		})
 	}
 }

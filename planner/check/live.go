@@ -36,6 +36,7 @@ func Live(g *planner.Group, v *live.View, memory *track.Memory) []planner.Findin
 	r.openTransactions()
 	r.oddCommits()
 	r.unknownLag()
+	r.leftovers()
 	return Sorted(r.findings)
 }
 
@@ -84,6 +85,9 @@ func (r *running) missingMembers() {
 			Message: fmt.Sprintf("%d of %s %s running", *active, words.Plural(expected, "expected member"), pick(*active == 1, "is", "are")),
 			Fix:     "start the missing consumers, or set min_replicas if an autoscaler stopped them",
 			Numbers: numbers{"active": float64(*active), "expected": float64(expected)},
+		}
+		if r.Kind == live.FlinkJob {
+			f.Fix = "raise the source's parallelism, or store the one that it runs at"
 		}
 		if *active == 0 {
 			f.Severity = planner.Error

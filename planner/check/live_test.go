@@ -54,7 +54,26 @@ func TestLiveRules(t *testing.T) {
 		{"high lag, seen once", "", lagging(0, func(int64) int64 { return 20_000 }), []string{"info high-lag: no trend known"}},
 		{"high and level", "", lagging(1, func(int64) int64 { return 10_001 }), []string{"warning high-lag: lag of 10001"}},
 		{"high and falling", "", lagging(9, func(m int64) int64 { return 90_000 - 5000*m }), []string{"info high-lag: falling"}},
-		{"a group's own limit", "thresholds: {lag: 100}", lagging(1, func(int64) int64 { return 101 }), []string{"warning high-lag"}},
+		{"a group's own limit", "thresholds: {lag: 1000}", lagging(1, func(int64) int64 { return 1001 }), []string{"warning high-lag"}},
+		{
+			"4,000 messages/s, committed every 5 s", "",
+			every(6, func(m int64) []offsets { return []offsets{{Commit: 240_000 * m, End: 240_000*m + 13_000 + 1000*m}} }),
+			[]string{"info high-lag: between two commits"},
+		},
+		{
+			"the same, but 20 s behind", "",
+			every(6, func(m int64) []offsets { return []offsets{{Commit: 240_000 * m, End: 240_000*m + 80_000}} }),
+			[]string{"warning high-lag: speed up"},
+		},
+		{
+			"a checkpoint every three minutes", "",
+			every(8, func(m int64) []offsets { return []offsets{{Commit: m / 3 * 90_000, End: 30_000*m + 500}} }),
+			[]string{"info high-lag: between two commits"},
+		},
+		{"lag behind a transaction", "", resting(1, offsets{Commit: 200, End: 20_200, Open: 20_000}), []string{
+			"warning high-lag: open transaction",
+		}},
+		{"retention removes a marker", "", resting(0, offsets{Commit: 11, Start: 12, End: 12}), []string{"no records-lost"}},
 		{"over 5,000 for 4 minutes", "", lagging(4, func(int64) int64 { return 6000 }), nil},
 		{"over 5,000 for 5 minutes", "", lagging(5, func(int64) int64 { return 6000 }), []string{"warning sustained-lag: for 5 minutes"}},
 		{"a dip starts the clock again", "", lagging(6, func(m int64) int64 { return 6000 * min(1, (m-3)*(m-3)) }), nil},
@@ -82,7 +101,7 @@ func TestLiveRules(t *testing.T) {
 		{"scaled in", "consumers: [{id: c, replicas: 3, min_replicas: 2}]", resting(0, read), nil},
 		{"nine of ten", "consumers: [{id: c, replicas: 10}]", alone(moment{Members: "a b c d e f g h i"}), nil},
 		{"nobody reads", "consumers: [{id: c}]", alone(moment{Partitions: []offsets{{End: 20_000}}}), []string{
-			"error missing-members", "warning high-lag",
+			"error missing-members", "warning high-lag: start the consumers",
 		}},
 		{"Flink shows no members", "parallelism: 4", alone(moment{Kind: live.OffsetsOnly, Partitions: []offsets{read}}), []string{
 			"info owners-unseen",
@@ -113,6 +132,16 @@ func TestOfflineStaticMemberIsNotActive(t *testing.T) {
 	var memory track.Memory
 	memory.Observe(view, g, nil)
 	expect(t, check.Live(g, view, &memory), "warning offline-member: y stopped", "warning missing-members: 1 of 2")
+}
+
+func TestMemoryFromAFasterClockIsNotUsed(t *testing.T) {
+	var memory track.Memory
+	for _, m := range resting(9, offsets{Commit: 70, End: 90}) {
+		memory.Observe(m.View(), &planner.Group{}, nil)
+	}
+	view := moment{Second: 530, Members: "x", Partitions: []offsets{{Commit: 90, End: 90}, {}}}.View()
+	memory.Observe(view, &planner.Group{}, nil)
+	expect(t, check.Live(&planner.Group{}, view, &memory), "no stalled-consumer")
 }
 
 func TestRoutesAgainstTraffic(t *testing.T) {

@@ -22,11 +22,9 @@ func Settings(g *planner.Group) []planner.Finding {
 		strategy = planner.Flink
 	}
 	r.settings(strategy, 0)
-	if strategy == "" && !r.serverSide(strategy) && !s[planner.GroupProtocol].Unresolved() {
-		offered := planner.Strategies(cmp.Or(s[planner.AssignmentStrategy], "range")).List()
-		eager := []planner.Strategy{planner.Range, planner.RoundRobin, planner.Sticky}
-		if i := slices.IndexFunc(offered, func(s planner.Strategy) bool { return slices.Contains(eager, s) }); i >= 0 {
-			r.eager(string(offered[i]))
+	if strategy == "" && len(s) > 0 && !r.serverSide(strategy) && !s[planner.GroupProtocol].Unresolved() {
+		if offered := planner.Strategies(cmp.Or(s[planner.AssignmentStrategy], "range")).List(); slices.ContainsFunc(offered, isEager) {
+			r.eager(offered[0])
 		}
 	}
 	return Sorted(r.findings)
@@ -42,6 +40,7 @@ func (r *report) settings(strategy planner.Strategy, members int) {
 		r.pollInterval()
 		if len(r.group.Settings) > 0 {
 			r.membership(r.serverSide(strategy), members)
+			r.contradicted(strategy)
 		}
 	}
 	if len(r.group.Settings) > 0 {
@@ -71,6 +70,26 @@ func (r *report) membership(serverSide bool, members int) {
 			Numbers: numbers{"consumers": float64(members)},
 		})
 	}
+}
+
+// contradicted finds settings under which a stock client-side strategy would not run.
+func (r *report) contradicted(strategy planner.Strategy) {
+	s, name := r.group.Settings, planner.GroupProtocol
+	if !isEager(strategy) && strategy != planner.CooperativeSticky {
+		return
+	}
+	if !s[name].Is("consumer") {
+		name = planner.AssignmentStrategy
+		offered := planner.Strategies(s[name]).List()
+		if len(offered) == 0 || s[name].Unresolved() || slices.Contains(offered, strategy) {
+			return
+		}
+	}
+	r.add(planner.Finding{
+		Code: "strategy-contradicted", Severity: planner.Warning, Subject: name,
+		Message: fmt.Sprintf("the strategy is %s, which consumers with %s=%.200s do not run", strategy, name, s[name]),
+		Fix:     "make the strategy and the settings agree",
+	})
 }
 
 func (r *report) rejected(protocol string, properties ...string) {
@@ -110,6 +129,14 @@ func (r *report) timers() {
 		}
 		r.add(f)
 	}
+	if poll, known := s.Number(planner.MaxPollInterval, defaultPollInterval); known && poll < session && r.group.Client == planner.Librdkafka {
+		r.add(planner.Finding{
+			Code: "rejected-setting", Severity: planner.Error, Subject: planner.MaxPollInterval,
+			Message: fmt.Sprintf("librdkafka rejects a poll interval of %d ms, below the session timeout, so the consumer does not start", poll),
+			Fix:     fmt.Sprintf("raise %s to %d or more", planner.MaxPollInterval, session),
+			Numbers: numbers{"interval_ms": float64(poll), "session_ms": float64(session)},
+		})
+	}
 	ms, least, most := float64(session), r.limits.MinSessionMS, r.limits.MaxSessionMS
 	if _, set := s[planner.SessionTimeout]; set && (ms < least || ms > most) {
 		r.add(planner.Finding{
@@ -121,6 +148,8 @@ func (r *report) timers() {
 		})
 	}
 }
+
+const defaultPollInterval = 300_000
 
 func defaultSession(client planner.Client) int64 {
 	switch client {
@@ -155,7 +184,7 @@ func (r *report) pollInterval() {
 	if client != planner.Java {
 		batch = 1
 	}
-	interval, knownInterval := r.group.Settings.Number(planner.MaxPollInterval, 300_000)
+	interval, knownInterval := r.group.Settings.Number(planner.MaxPollInterval, defaultPollInterval)
 	records, knownRecords := r.group.Settings.Number(planner.MaxPollRecords, batch)
 	each := r.recordMS()
 	needed := each * float64(records) * r.limits.PollMargin
@@ -204,14 +233,28 @@ func (r *report) unresolved() {
 	}
 }
 
+func isEager(strategy planner.Strategy) bool {
+	return strategy == planner.Range || strategy == planner.RoundRobin || strategy == planner.Sticky
+}
+
 // eager says nothing where cooperative-sticky would not do: it splits joined topics, and kafka-go lacks it.
-func (r *report) eager(strategy string) {
-	if len(r.group.Copartition) > 0 || r.group.Client == planner.KafkaGo {
+func (r *report) eager(strategy planner.Strategy) {
+	client := r.group.Client
+	if len(r.group.Copartition) > 0 || !client.Has(planner.CooperativeSticky) {
 		return
 	}
+	// A member that offers only cooperative-sticky cannot join those that do not offer it.
+	fix := "offer cooperative-sticky beside it for one rolling restart, and then alone"
+	switch {
+	case strategy == planner.CooperativeSticky || strategy == planner.Weighted:
+		fix = "take the eager strategies out of the list"
+	case client == planner.Librdkafka:
+		fix = "stop the group and start it with cooperative-sticky, or set group.protocol=consumer"
+	case client.Has(planner.Uniform):
+		fix += "; or set group.protocol=consumer"
+	}
 	r.add(planner.Finding{
-		Code: "eager-rebalance", Severity: planner.Info,
-		Message: "this group rebalances eagerly under " + strategy + ": every partition pauses, not only those that move",
-		Fix:     "offer cooperative-sticky alone, or set group.protocol=consumer",
+		Code: "eager-rebalance", Severity: planner.Info, Fix: fix,
+		Message: fmt.Sprintf("this group rebalances eagerly under %s: every partition pauses, not only those that move", strategy),
 	})
 }

@@ -1,10 +1,13 @@
 package check_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"planner/planner"
 	"planner/planner/check"
+	"planner/planner/document"
 )
 
 func TestPropertiesFiles(t *testing.T) {
@@ -25,7 +28,7 @@ func TestPropertiesFiles(t *testing.T) {
 			"error rejected-setting: rejects partition.assignment.strategy", "no slow-heartbeat",
 		},
 		"partition.assignment.strategy=org.apache.kafka.clients.consumer.CooperativeStickyAssignor": {"no eager-rebalance"},
-		"partition.assignment.strategy=cooperative-sticky,range":                                    {"info eager-rebalance"},
+		"partition.assignment.strategy=cooperative-sticky,range":                                    {"info eager-rebalance: out of the list"},
 		"scan.topic-partition-discovery.interval=0 s":                                               {"warning discovery-off"},
 	} {
 		t.Run(file, func(t *testing.T) {
@@ -54,6 +57,35 @@ func TestSettingsOfAScenario(t *testing.T) {
 		{"uniform implies the protocol", topics(6) + group("uniform", 3) + ", settings: {session.timeout.ms: 45000}", []string{
 			"error rejected-setting",
 		}},
+		{"the broker assigns", base + ", settings: {group.protocol: consumer}", []string{"warning strategy-contradicted: range"}},
+		{"another assignor", base + ", settings: {partition.assignment.strategy: RoundRobinAssignor}", []string{"warning strategy-contradicted"}},
+		{"the same assignor", base + ", settings: {partition.assignment.strategy: 'RangeAssignor, StickyAssignor'}", nil},
+		{"librdkafka needs time to poll", base + ", client: librdkafka, settings: {max.poll.interval.ms: 30000}", []string{
+			"error rejected-setting: to 45000 or more",
+		}},
+		{"librdkafka cannot offer both", base + ", client: librdkafka", []string{"info eager-rebalance: stop the group"}},
 		{"pasted text", base + `, settings: "heartbeat.interval.ms=20000\n"`, []string{"warning slow-heartbeat"}},
+	})
+}
+
+func FuzzPastedProperties(f *testing.F) {
+	f.Add("session.timeout.ms = 6000\r\n# note\npartition.assignment.strategy:range,\\\n  sticky\nclient.id=\\u00e9")
+	f.Add("group.protocol=consumer\nmax.poll.records=${N}\nscan.topic-partition-discovery.interval=0 s")
+	f.Fuzz(func(t *testing.T, file string) {
+		const secret = "hunter2hunter2"
+		settings, err := planner.ParseProperties(file + "\nssl.key.password=" + secret + "\n")
+		if err == nil {
+			err = settings.Validate()
+		}
+		var findings []planner.Finding
+		if err == nil {
+			findings = check.Settings(&planner.Group{Settings: settings, Thresholds: &planner.Thresholds{RecordMS: new(50.0)}})
+		}
+		if _, err := document.JSON(findings); err != nil {
+			t.Errorf("%+v: %v", findings, err)
+		}
+		if shown := fmt.Sprint(settings, findings, err); strings.Contains(shown, secret) && !strings.Contains(file, secret) {
+			t.Errorf("the secret is in %s", shown)
+		}
 	})
 }

@@ -61,19 +61,25 @@ func liveReplicas(m *planner.Model, o *observed) map[string]int {
 }
 
 func namedAfter(member *live.Member, entries map[string]int) (string, bool) {
-	for _, name := range names {
-		id := name(member)
-		if _, ok := entries[id]; ok {
-			return id, true
-		}
-		if dash := strings.LastIndexByte(id, '-'); dash > 0 {
-			_, known := entries[id[:dash]]
-			if _, err := strconv.Atoi(id[dash+1:]); known && err == nil {
-				return id[:dash], true
-			}
+	for _, id := range member.Names() {
+		if entry, ok := entryNamed(id, entries); ok {
+			return entry, true
 		}
 	}
 	return "", false
+}
+
+// entryNamed returns the entry whose id this is, with or without a replica's number.
+func entryNamed(id string, entries map[string]int) (string, bool) {
+	if _, ok := entries[id]; ok {
+		return id, id != ""
+	}
+	dash := strings.LastIndexByte(id, '-')
+	if _, err := strconv.Atoi(id[dash+1:]); err != nil || dash < 1 {
+		return "", false
+	}
+	_, ok := entries[id[:dash]]
+	return id[:dash], ok
 }
 
 // rescaled returns the scenario with each autoscaled entry at the count that pick chooses, and whether any changed.

@@ -42,11 +42,9 @@ func (c *comparison) compareTopics(read []string) {
 				"%s has %d partitions in %s and %d in %s: only one has %s", name, planned, c.base, topic.Partitions, c.other, set)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.topics)) {
-		if _, planned := layout.Find(name); planned {
-			continue
-		}
-		if !slices.Contains(c.model.Unread, name) || slices.Contains(read, name) {
+	others := slices.DeleteFunc(slices.Collect(maps.Keys(c.topics)), func(name string) bool { return slices.Contains(c.model.Unread, name) })
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(others, read...)))) {
+		if _, planned := layout.Find(name); !planned {
 			c.add(Difference{Kind: TopicAdded, Topic: name}, "topic %s is in %s and not in %s", name, c.other, c.base)
 		}
 	}
@@ -167,7 +165,7 @@ func (c *comparison) compareSets(x *matching) {
 		}
 	}
 	for consumer, member := range x.memberOf {
-		if id := c.model.Members[consumer].ID; member >= 0 && due[consumer] > 0 && holding(&x.members[member]).Len() == 0 {
+		if id := c.model.Members[consumer].ID; member >= 0 && due[consumer] > 0 && x.members[member].Due().Len() == 0 {
 			c.add(Difference{Kind: MemberIdle, Consumer: id}, "%s owns nothing in %s, and %d partitions in %s", id, c.other, due[consumer], c.base)
 		}
 	}

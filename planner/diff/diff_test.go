@@ -78,9 +78,12 @@ func TestLive(t *testing.T) {
 		unread   = "topics: [{name: t, partitions: 2}, {name: u, partitions: 1}]\nstrategy: range\nconsumers: [{id: a, topics: [t]}]"
 		weighted = six + "consumers: [{id: a, pins: {t: [0, 1, 2]}}, {id: b, pins: {t: [3, 4, 5]}}]"
 		pods     = six + "consumers: [{id: pod, replicas: 2, min_replicas: 1, max_replicas: 3}]\nprevious: {pod-0: {t: [0, 1, 2]}, pod-1: {t: [3, 4, 5]}}"
+		tied     = six + "consumers: [{id: a, strategy: [range, roundrobin]}, {id: b, strategy: [roundrobin, range]}]"
 		two      = "topics: [{name: t, partitions: 2}, {name: u, partitions: 1}]\nstrategy: range\nstatic: true\n" +
 			"consumers: [{id: a, topics: [t]}, {id: b, topics: [u]}]"
 	)
+	job := groupOf("flink", "instance=0 reads=t,u_v1 t=0,1,2,3,4,5 u_v1=0")
+	job.Kind = live.FlinkJob
 	for name, c := range map[string]struct {
 		scenario string
 		group    *live.Group
@@ -112,10 +115,14 @@ func TestLive(t *testing.T) {
 		"scaled too far": {scaling, groupOf("range", "t=0,1,2,3,4,5"), nil, "drifted member-missing partitions-moved(t 3-5)"},
 		"by host": {weighted, groupOf(planner.PlanProtocol, "host=b t=0,1,2", "host=a t=3,4,5"), nil,
 			"drifted partitions-moved(t 0-2) partitions-moved(t 3-5)"},
-		"by sets":        {weighted, groupOf(planner.PlanProtocol, "t=3,4,5", "t=0,1,2"), nil, "in_sync"},
-		"pods":           {pods, groupOf(planner.PlanProtocol, "follower=pod t=3,4,5", "follower=pod t=0,1,2"), nil, "in_sync"},
-		"pods scaled in": {pods, groupOf(planner.PlanProtocol, "follower=pod t=0,1,2,3,4,5"), nil, "in_sync"},
-		"scaled to zero": {optional, groupOf(""), nil, "in_sync"},
+		"by sets":                   {weighted, groupOf(planner.PlanProtocol, "t=3,4,5", "t=0,1,2"), nil, "in_sync"},
+		"pods":                      {pods, groupOf(planner.PlanProtocol, "follower=pod t=3,4,5", "follower=pod t=0,1,2"), nil, "in_sync"},
+		"pods scaled in":            {pods, groupOf(planner.PlanProtocol, "follower=pod t=0,1,2,3,4,5"), nil, "in_sync"},
+		"a replica beyond the plan": {pods, groupOf(planner.PlanProtocol, "follower=pod-0 t=0,1,2", "follower=pod-7 t=3,4,5"), nil, "in_sync"},
+		"a tied vote":               {tied, groupOf("roundrobin", "t=0,2,4", "t=1,3,5"), nil, "in_sync"},
+		"a topic yet to be made":    {optional, groupOf("range", "reads=t,u t=0,1,2,3,4,5"), nil, "in_sync"},
+		"flink reads more":          {six + "parallelism: 1", job, nil, "drifted topic-added"},
+		"scaled to zero":            {optional, groupOf(""), nil, "in_sync"},
 		"strangers are not zero": {optional, groupOf("range", "reads=x"), nil,
 			"drifted subscription-differs partitions-unowned(t 0-5) member-idle"},
 		"unread topic":        {unread, groupOf("range", "t=0,1"), map[string]int{"t": 2, "u": 1}, "in_sync"},

@@ -2,7 +2,7 @@ package diff
 
 import (
 	"context"
-	"fmt"
+	"slices"
 
 	"planner/planner"
 	"planner/planner/live"
@@ -17,7 +17,7 @@ func Live(ctx context.Context, plan *planner.Plan, group *live.Group, topics map
 		return nil, err
 	}
 	c := comparison{Report: &Report{Verdict: InSync}, model: m, planned: &plan.Result, topics: topics, base: "the plan", other: "the live group"}
-	c.compareTopics(TopicsToRead(plan, group))
+	c.compareTopics(topicsInUse(group, topics))
 	if reason := hidden(plan.Strategy, group); reason != "" {
 		// A topic's size is a fact whoever owns its partitions, but a rebalance may be the group catching up with it.
 		if c.Verdict == InSync || group.Rebalancing {
@@ -26,7 +26,7 @@ func Live(ctx context.Context, plan *planner.Plan, group *live.Group, topics map
 		c.Reasons = append(c.Reasons, reason)
 		return c.Report, nil
 	}
-	if running := RunningStrategy(group); len(group.Members) > 0 && running != plan.Strategy {
+	if running := RunningStrategy(group); len(group.Members) > 0 && running != plan.Strategy && !slices.Contains(m.Tied, running) {
 		c.add(Difference{Kind: StrategyDiffers}, "the plan is for %s, and the group runs %s", plan.Strategy, running)
 	}
 	if anyLeft, err := c.followAutoscaler(ctx, observe(m.Layout, group.Members)); err != nil || !anyLeft {
@@ -48,15 +48,19 @@ func TopicsToRead(plan *planner.Plan, group *live.Group) []string {
 			named[p.Topic] = 0
 		}
 	}
-	for i := range group.Members {
-		for _, topic := range group.Members[i].Topics {
-			named[topic] = 0
-		}
-		for p := range holding(&group.Members[i]).All() {
-			named[p.Topic] = 0
-		}
+	for _, topic := range group.TopicsRead(nil) {
+		named[topic] = 0
 	}
 	return planner.NewLayout(named).Topics
+}
+
+// topicsInUse names the topics that the members read, less those that a consumer only waits for. A Flink job shows
+// only what it does read, though under a name that the broker may not know: its metrics spell a.b as a_b.
+func topicsInUse(group *live.Group, topics map[string]live.Topic) []string {
+	return slices.DeleteFunc(group.TopicsRead(nil), func(name string) bool {
+		_, exists := topics[name]
+		return !exists && group.Kind != live.FlinkJob
+	})
 }
 
 // hidden says why a group's owners cannot be compared now, or returns "".
@@ -65,10 +69,8 @@ func hidden(strategy planner.Strategy, group *live.Group) string {
 	switch {
 	case group.Kind == live.OffsetsOnly, manual && len(group.Members) == 0:
 		return "owners cannot be seen: Flink and assign() take partitions without joining the group, and the broker shows no members"
-	case group.Kind != live.Classic && group.Kind != live.Consumer && group.Kind != live.FlinkJob && group.Kind != live.Absent:
-		return fmt.Sprintf("this is not a consumer group: its kind is %s", group.Kind)
-	case group.Rebalancing:
-		return fmt.Sprintf("the group is rebalancing (%s): ask again when it is stable", group.State)
+	case group.Rebalancing, !group.Kind.Plannable() && group.Kind != live.Absent:
+		return group.Caveat()
 	}
 	return ""
 }

@@ -29,23 +29,15 @@ func (x *matching) pair(member, consumer int) {
 	x.consumerOf[member], x.memberOf[consumer] = consumer, member
 }
 
-// names are the ways in which a live member can bear a consumer's id, most telling first.
-var names = []func(*live.Member) string{
-	func(m *live.Member) string { return m.Follower },
-	func(m *live.Member) string { return m.InstanceID },
-	func(m *live.Member) string { return m.ClientID },
-	func(m *live.Member) string { return m.Host },
-}
-
 // byName pairs each member with the consumer whose id it alone bears.
 func (x *matching) byName() {
-	for _, name := range names {
+	for way := range len(new(live.Member).Names()) {
 		bearers := map[string]int{}
 		for i := range x.members {
-			bearers[name(&x.members[i])]++
+			bearers[x.members[i].Names()[way]]++
 		}
 		for i := range x.members {
-			id := name(&x.members[i])
+			id := x.members[i].Names()[way]
 			if c, ok := x.model.FindMember(id); ok && bearers[id] == 1 && x.consumerOf[i] < 0 && x.memberOf[c] < 0 {
 				x.pair(i, c)
 			}
@@ -57,8 +49,13 @@ func (x *matching) byName() {
 // It leaves apart a member and a consumer that both have lasting names, and not the same.
 func (x *matching) byIdentity() *matching {
 	x.byName()
+	entries := map[string]int{}
+	for _, member := range x.model.Members {
+		entries[member.Entry.ID]++
+	}
+	// The followers' leader gives a free replica to one that names the entry, or a replica beyond the plan.
 	x.bySets(
-		func(i int) (string, bool) { return x.members[i].Follower, x.members[i].Follower != "" },
+		func(i int) (string, bool) { return entryNamed(x.members[i].Follower, entries) },
 		func(c int) (string, bool) { return x.model.Members[c].Entry.ID, true })
 	for _, alike := range []bool{true, false} {
 		for _, static := range []bool{false, true} {
@@ -139,12 +136,12 @@ func (x *matching) overlaps(member int, eligible func(consumer int32) bool) []sh
 	return row
 }
 
-// name returns a live member's consumer id, or its own label where it has none.
+// name returns a live member's consumer id, or its own name where it has none.
 func (x *matching) name(member int) string {
 	if c := x.consumerOf[member]; c >= 0 {
 		return x.model.Members[c].ID
 	}
-	name := label(&x.members[member])
+	name := x.members[member].Name()
 	if _, taken := x.model.FindMember(name); taken {
 		return name + " (live)"
 	}

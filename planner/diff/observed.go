@@ -1,8 +1,6 @@
 package diff
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
 
 	"planner/planner"
@@ -19,23 +17,12 @@ type observed struct {
 	reads []string
 }
 
-// holding is what a member is to own: under KIP-848 its target, which an offline member cannot take up.
-func holding(member *live.Member) planner.Partitions {
-	if member.Target != nil {
-		return *member.Target
-	}
-	return member.Partitions
-}
-
-// label names a live member that matches no consumer.
-func label(member *live.Member) string { return cmp.Or(member.InstanceID, member.ID) }
-
 func observe(layout *planner.Layout, members []live.Member) *observed {
 	o := &observed{members: slices.Clone(members), owned: make([][]int32, len(members)), reads: make([]string, len(members))}
-	slices.SortFunc(o.members, func(a, b live.Member) int { return planner.NaturalCompare(label(&a), label(&b)) })
+	slices.SortFunc(o.members, func(a, b live.Member) int { return planner.NaturalCompare(a.Name(), b.Name()) })
 	for i := range o.members {
 		member := &o.members[i]
-		for partition := range holding(member).All() {
+		for partition := range member.Due().All() {
 			if p, ok := layout.Index(partition.Topic, partition.Number); ok {
 				o.owned[i] = append(o.owned[i], int32(p))
 			}
@@ -51,19 +38,9 @@ func observe(layout *planner.Layout, members []live.Member) *observed {
 
 func subscription(layout *planner.Layout, member *live.Member) string {
 	reads := make([]byte, len(layout.Topics))
-	for _, topic := range member.Topics {
-		if t, ok := layout.Find(topic); ok {
-			reads[t] = 1
-		}
-	}
-	if member.Pattern != "" {
-		// The broker matches whole names with RE2, whose syntax is Go's.
-		whole, err := regexp.Compile("^(?:" + member.Pattern + ")$")
-		for t, topic := range layout.Topics {
-			if err == nil && whole.MatchString(topic) {
-				reads[t] = 1
-			}
-		}
+	for _, topic := range member.Subscribed(layout.Topics) {
+		t, _ := layout.Find(topic)
+		reads[t] = 1
 	}
 	return string(reads)
 }

@@ -43,10 +43,10 @@ func Consumers(m *planner.Model, plan *planner.Plan, group *live.Group) map[stri
 	})
 	ids, owners := map[string]string{}, diff.Owners(m, &planned, group)
 	for _, member := range group.Members {
-		names := []string{member.Follower, member.InstanceID, member.ClientID, member.Host}
+		names := member.Names()
 		for p := range member.Partitions.All() {
 			id, _ := owners.Owner(p.Topic, p.Number)
-			if c, ok := m.FindMember(id); ok && (alike || slices.Contains(names, id) || member.Follower == m.Members[c].Entry.ID) {
+			if c, ok := m.FindMember(id); ok && (alike || slices.Contains(names[:], id) || member.Follower == m.Members[c].Entry.ID) {
 				ids[member.ID] = id
 				break
 			}
@@ -70,6 +70,7 @@ func (e *Evidence) Observe() track.Changes {
 	if e.View == nil {
 		return track.Changes{}
 	}
+	e.dropLeftovers()
 	changes := e.Memory.Observe(e.View, e.Group, e.Consumers)
 	rates, messages := map[string][]float64{}, 0.0
 	for _, topic := range e.Topics() {
@@ -80,6 +81,17 @@ func (e *Evidence) Observe() track.Changes {
 	}
 	e.useRates(rates, messages)
 	return changes
+}
+
+// dropLeftovers keeps the commits on a topic that was dropped long ago from passing for lag, where the broker shows no subscriptions.
+func (e *Evidence) dropLeftovers() {
+	switch v := e.View; {
+	case v.ShowsTopics() || !v.Kind.Plannable():
+	case e.Model != nil:
+		v.TakeTopics(e.Model.Layout.Topics)
+	case len(v.Members) > 0:
+		v.TakeTopics(v.TopicsRead(nil))
+	}
 }
 
 // UseLoad takes the rates of a measurement.

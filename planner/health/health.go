@@ -4,7 +4,6 @@ package health
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -123,14 +122,10 @@ func (e *Evidence) Assess(now time.Time) *Health {
 // gaps says what the view leaves open.
 func (e *Evidence) gaps() []string {
 	switch v := e.View; {
-	case v.Kind == live.Absent:
-		return []string{"the broker has no such group"}
-	case v.Kind != live.Classic && v.Kind != live.Consumer && v.Kind != live.OffsetsOnly && v.Kind != live.FlinkJob:
-		return []string{fmt.Sprintf("this is not a consumer group: its kind is %s", v.Kind)}
+	case !v.Kind.Plannable() || v.Rebalancing:
+		return []string{v.Caveat()}
 	case v.Kind == live.OffsetsOnly && len(e.Group.Consumers) > 0 && !slices.Contains(e.Group.Strategy.List(), planner.Modulo):
 		return []string{"the configured consumers cannot be counted: offsets are committed, but no member has joined the group"}
-	case v.Rebalancing:
-		return []string{"the group is rebalancing, so its owners could not be checked"}
 	case v.TotalLag == nil && len(v.Notes) > 0:
 		return v.Notes
 	case v.TotalLag == nil:

@@ -115,6 +115,35 @@ func TestWhatCannotBeSeenIsNeverHealthy(t *testing.T) {
 	}
 }
 
+func TestAGroupWithNoConfigIsNotTakenToRunRange(t *testing.T) {
+	for _, kind := range []live.Kind{live.OffsetsOnly, live.Consumer, live.Connect} {
+		if h := assess(t, "", moment{Kind: kind, Partitions: []offsets{{}}}); has(h, "eager-rebalance") {
+			t.Errorf("%s: got %+v", kind, h.Findings)
+		}
+	}
+}
+
+func TestCommitsOnADroppedTopicAreNoStall(t *testing.T) {
+	s := scenario(t, "parallelism: 1, topics: [{name: a, partitions: 1}]")
+	m, err := planner.Compile(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	read, dropped := planner.Partition{Topic: "a"}, planner.Partition{Topic: "old"}
+	e := health.Evidence{Group: &s.Group, Model: m, Memory: &track.Memory{}, Predicted: func() []planner.Finding { return nil }}
+	for minute := range int64(10) {
+		e.View = live.NewView(&live.Group{Kind: live.OffsetsOnly}, live.Commits{read: 9, dropped: 5}, &live.Logs{
+			At:         time.Unix(1e9+60*minute, 0),
+			Topics:     map[string]live.Topic{"a": {Partitions: 1}, "old": {Partitions: 1}},
+			Partitions: map[planner.Partition]live.Log{read: {Stable: 9, End: 9}, dropped: {Start: 100, Stable: 50_000, End: 50_000}},
+		})
+		e.Observe()
+	}
+	if h := e.Assess(time.Time{}); h.Status != health.Healthy || *h.TotalLag != 0 || !has(h, "leftover-offsets") {
+		t.Errorf("got %+v", h.Checklist)
+	}
+}
+
 func TestNoCommonStrategyIsAFinding(t *testing.T) {
 	list, err := health.OfScenario(t.Context(), scenario(t,
 		"topics: [{name: a, partitions: 4}], strategy: range, consumers: [{id: x}, {id: y, strategy: roundrobin}]"))

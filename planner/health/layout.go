@@ -49,14 +49,11 @@ func (e *Evidence) layout(speeds []track.ConsumerSpeed) (*planner.Result, LoadOr
 	if err != nil {
 		return nil, "", err
 	}
-	eager := m.Strategy == planner.Range || m.Strategy == planner.RoundRobin || m.Strategy == planner.Sticky
-	outcome := planner.Outcome{Owners: m.Project(owners), Certainty: planner.Exact, Eager: eager}
-	if slices.Min(outcome.Owners) < 0 {
+	projected := m.Project(owners)
+	if slices.Min(projected) < 0 {
 		return nil, "", nil // Flink subtasks under other names than their indices.
 	}
-	result := m.Score(outcome)
-	result.Findings = check.Scenario(m, outcome, result)
-	return result, origin, nil
+	return check.Observed(m, projected), origin, nil
 }
 
 // thresholds takes the time for a record from the slowest measured speed, unless the group states it.

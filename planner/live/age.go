@@ -66,7 +66,7 @@ func (v *View) EstimateSeconds(lookup Lookup) {
 			search.lag.Seconds = new(search.middle())
 		}
 	}
-	v.Attribute()
+	v.attribute()
 }
 
 // narrow takes the first record no older than the middle of the bracket, and reports whether the search is over.

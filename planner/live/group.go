@@ -3,6 +3,10 @@ package live
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
 
 	"planner/planner"
 )
@@ -46,6 +50,51 @@ type Group struct {
 	Members []Member `json:"members"`
 }
 
+// ShowsTopics reports whether the members' subscriptions can be seen. A classic rebalance hides them.
+func (g *Group) ShowsTopics() bool {
+	subscribes := func(m Member) bool { return len(m.Topics) > 0 || m.Pattern != "" }
+	return len(g.Members) > 0 && g.Kind.Plannable() && !g.Rebalancing || slices.ContainsFunc(g.Members, subscribes)
+}
+
+// TopicsRead returns, in order, the topics that the members subscribe to or own.
+// Unless the group shows its topics, it adds those that have commits.
+func (g *Group) TopicsRead(commits Commits) []string {
+	topics := map[string]bool{}
+	for _, member := range g.Members {
+		for _, topic := range member.Topics {
+			topics[topic] = true
+		}
+		for _, owned := range []planner.Partitions{member.Partitions, member.Due()} {
+			for p := range owned.All() {
+				topics[p.Topic] = true
+			}
+		}
+	}
+	if !g.ShowsTopics() {
+		for p := range commits {
+			topics[p.Topic] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(topics))
+}
+
+// Caveat says why the members and their partitions are not the whole truth, or returns "".
+func (g *Group) Caveat() string {
+	switch {
+	case g.Kind == Absent:
+		return "the broker has no such group"
+	case !g.Kind.Plannable():
+		return fmt.Sprintf("this is not a consumer group: its kind is %s", g.Kind)
+	case g.Rebalancing:
+		return fmt.Sprintf("the group is rebalancing (%s), so owners may be missing or about to change", g.State)
+	case g.Kind == OffsetsOnly:
+		return "owners cannot be seen: the group commits offsets without joining, as Flink and assign() do"
+	case len(g.Members) == 0:
+		return "the group has no members: its consumers have stopped, or take partitions without joining, as Flink and assign() do"
+	}
+	return ""
+}
+
 // Member is one member of a live group, or one Flink subtask.
 type Member struct {
 	ID         string `json:"member_id"`
@@ -72,6 +121,28 @@ type Member struct {
 
 // Name is the instance id of a static member, which outlasts a restart, and otherwise the member id.
 func (m *Member) Name() string { return cmp.Or(m.InstanceID, m.ID) }
+
+// Names are the ways in which it can bear a consumer's id, most telling first. Any may be empty.
+func (m *Member) Names() [4]string { return [...]string{m.Follower, m.InstanceID, m.ClientID, m.Host} }
+
+// Due is what it is to own: under KIP-848 its target, and otherwise what it owns.
+func (m *Member) Due() planner.Partitions { return *cmp.Or(m.Target, &m.Partitions) }
+
+// Subscribed returns those of the topics, which are in order, that it subscribes to by name or by pattern.
+func (m *Member) Subscribed(topics []string) []string {
+	subscribed := slices.DeleteFunc(slices.Clone(m.Topics), func(topic string) bool { return !among(topics, topic) })
+	if m.Pattern != "" {
+		// The broker matches whole names with RE2, whose syntax is Go's.
+		whole, err := regexp.Compile("^(?:" + m.Pattern + ")$")
+		for _, topic := range topics {
+			if err == nil && whole.MatchString(topic) {
+				subscribed = append(subscribed, topic)
+			}
+		}
+	}
+	slices.Sort(subscribed)
+	return slices.Compact(subscribed)
+}
 
 // NoLeader stands in [Topic.Leaders] for a partition that no broker serves.
 const NoLeader = -1

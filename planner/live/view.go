@@ -2,8 +2,8 @@ package live
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -29,6 +29,9 @@ type View struct {
 	Leftovers []Leftover `json:"leftover_offsets,omitempty"`
 	// What could not be seen, and why.
 	Notes []string `json:"notes,omitempty"`
+
+	// unread says why a topic has no partitions here, though it may exist.
+	unread map[string]error
 }
 
 // MemberLag is the lag on the partitions that one member owns.
@@ -56,99 +59,111 @@ type Logs struct {
 	Partitions map[planner.Partition]Log
 }
 
-// TopicsRead returns, in order, the topics that the members subscribe to or own.
-// Where the members show none, it returns the topics that have commits.
-func (g *Group) TopicsRead(commits Commits) []string {
-	topics := map[string]bool{}
-	for _, member := range g.Members {
-		for _, topic := range member.Topics {
-			topics[topic] = true
-		}
-		for p := range member.Partitions.All() {
-			topics[p.Topic] = true
-		}
-		if member.Target != nil {
-			for p := range member.Target.All() {
-				topics[p.Topic] = true
-			}
-		}
-	}
-	if len(topics) == 0 {
-		for p := range commits {
-			topics[p.Topic] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(topics))
-}
-
 // NewView works out a group's lag. The logs must cover [Group.TopicsRead], and be no older than the commits.
 func NewView(group *Group, commits Commits, logs *Logs) *View {
-	v := &View{Group: *group, At: logs.At, Reads: []string{}, Partitions: []PartitionLag{}}
+	v := &View{Group: *group, At: logs.At, Reads: []string{}, Partitions: []PartitionLag{}, unread: map[string]error{}}
 	if group.Kind.Commits() {
 		v.Reads = append(v.Reads, group.TopicsRead(commits)...)
 	}
-	complete, holes := true, 0
 	for _, topic := range v.Reads {
 		if err := logs.Failed[topic]; err != nil {
-			complete = false
-			v.Notes = append(v.Notes, fmt.Sprintf("topic %q could not be read, so the total is incomplete: %v", topic, err))
+			v.unread[topic] = err
 		}
 		for number := range logs.Topics[topic].Partitions {
 			p := planner.Partition{Topic: topic, Number: number}
-			lag := newPartitionLag(p, commits, logs.Partitions[p])
-			if lag.Lag == nil {
-				holes++
-			} else {
-				v.KnownLag += *lag.Lag
-			}
-			v.Partitions = append(v.Partitions, lag)
+			v.Partitions = append(v.Partitions, newPartitionLag(p, commits, logs.Partitions[p]))
+		}
+	}
+	v.Leftovers = leftovers(commits, v.Reads, logs)
+	v.total()
+	v.attribute()
+	return v
+}
+
+// TakeSubtasks makes a Flink job's subtasks the members of its group, and the job's topics those that the group reads.
+func (v *View) TakeSubtasks(job Group) {
+	job.Name = v.Name
+	v.Group = job
+	v.TakeTopics(job.TopicsRead(nil))
+}
+
+var errNoCommits = errors.New("the group shows no commit on it")
+
+// TakeTopics corrects a view that went by commits, for a caller that knows which topics, in order, the group reads.
+func (v *View) TakeTopics(topics []string) {
+	for _, topic := range topics {
+		if !among(v.Reads, topic) {
+			v.unread[topic] = errNoCommits
+		}
+	}
+	v.Reads = append([]string{}, topics...)
+	v.Partitions = slices.DeleteFunc(v.Partitions, func(p PartitionLag) bool {
+		left := !among(topics, p.Topic)
+		if left && p.Commit != nil {
+			v.Leftovers = append(v.Leftovers, Leftover{Partition: p.Partition, Commit: *p.Commit})
+		}
+		return left
+	})
+	slices.SortFunc(v.Leftovers, compareLeftovers)
+	v.total()
+	v.attribute()
+}
+
+// total sums the lag, and notes each reason why the sum is not the whole.
+func (v *View) total() {
+	v.TotalLag, v.KnownLag, v.Notes = nil, 0, nil
+	certain := v.Reads
+	if v.Rebalancing && len(v.Members) > 0 && !v.ShowsTopics() {
+		// A topic with commits may have been dropped long ago, and one without may be new.
+		certain = v.TopicsRead(nil)
+		v.Notes = append(v.Notes, "the broker hides subscriptions during a rebalance, so the topics that count for the total are unknown")
+	}
+	for _, topic := range v.Reads {
+		if err := v.unread[topic]; err != nil {
+			v.Notes = append(v.Notes, fmt.Sprintf("the lag of topic %q is unknown, so the total is incomplete: %v", topic, err))
+		}
+	}
+	holes := 0
+	for i := range v.Partitions {
+		if p := &v.Partitions[i]; p.Lag == nil {
+			holes++
+		} else if among(certain, p.Topic) {
+			v.KnownLag += *p.Lag
 		}
 	}
 	if holes > 0 {
 		v.Notes = append(v.Notes, fmt.Sprintf("lag is unknown on %d of %d partitions, so the total is incomplete", holes, len(v.Partitions)))
-	} else if complete && len(v.Partitions) > 0 {
+	}
+	if len(v.Notes) == 0 && len(v.Partitions) > 0 {
 		v.TotalLag = new(v.KnownLag)
 	}
-	v.Leftovers = leftovers(commits, v.Reads, logs)
-	v.Attribute()
-	return v
+}
+
+func among(sorted []string, topic string) bool {
+	_, found := slices.BinarySearch(sorted, topic)
+	return found
 }
 
 func leftovers(commits Commits, topics []string, logs *Logs) []Leftover {
 	var left []Leftover
 	for p, commit := range commits {
-		_, read := slices.BinarySearch(topics, p.Topic)
+		read := among(topics, p.Topic)
 		if !read || logs.Failed[p.Topic] == nil && p.Number >= logs.Topics[p.Topic].Partitions {
 			left = append(left, Leftover{p, commit, read})
 		}
 	}
-	slices.SortFunc(left, func(a, b Leftover) int { return comparePartitions(a.Partition, b.Partition) })
+	slices.SortFunc(left, compareLeftovers)
 	return left
 }
+
+func compareLeftovers(a, b Leftover) int { return comparePartitions(a.Partition, b.Partition) }
 
 func comparePartitions(a, b planner.Partition) int {
 	return cmp.Or(cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Number, b.Number))
 }
 
-// Caveat says why the members and their partitions are not the whole truth, or returns "".
-func (g *Group) Caveat() string {
-	switch {
-	case g.Kind == Absent:
-		return "the broker has no such group"
-	case !g.Kind.Plannable():
-		return fmt.Sprintf("this is not a consumer group: its kind is %s", g.Kind)
-	case g.Rebalancing:
-		return fmt.Sprintf("the group is rebalancing (%s), so owners may be missing or about to change", g.State)
-	case g.Kind == OffsetsOnly:
-		return "owners cannot be seen: the group commits offsets without joining, as Flink and assign() do"
-	case len(g.Members) == 0:
-		return "the group has no members: its consumers have stopped, or take partitions without joining, as Flink and assign() do"
-	}
-	return ""
-}
-
-// Attribute fills in each partition's owner and each member's lag. Call it again after changing the members.
-func (v *View) Attribute() {
+// attribute fills in each partition's owner and each member's lag.
+func (v *View) attribute() {
 	v.Consumers = make([]MemberLag, len(v.Members))
 	for m, member := range v.Members {
 		var lag int64

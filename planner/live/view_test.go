@@ -126,3 +126,45 @@ func TestSecondsAreTheAgeOfTheOldestUnreadRecord(t *testing.T) {
 		t.Error("an age was given behind a future stamp")
 	}
 }
+
+// twoTopics has a lag of 7 on t, and a commit 500 behind on old.
+func twoTopics() (live.Commits, *live.Logs) {
+	old, logs := planner.Partition{Topic: "old"}, logsOf(live.Log{Stable: 9, End: 9})
+	logs.Topics["old"], logs.Partitions[old] = live.Topic{Partitions: 1}, live.Log{Stable: 505, End: 505}
+	return live.Commits{at(0): 2, old: 5}, logs
+}
+
+func TestHiddenSubscriptionsGiveNoTotal(t *testing.T) {
+	commits, logs := twoTopics()
+	// Kafka 4.4 shows the old assignment while a rebalance is prepared, and 3.9 shows none.
+	for known, owned := range map[int64][]int{7: {0}, 0: nil} {
+		group := groupOf(t, owned)
+		group.Rebalancing, group.Members[0].Topics = true, nil
+		view := live.NewView(group, commits, logs)
+		if view.TotalLag != nil || view.KnownLag != known || len(view.Partitions) != 2 || len(view.Leftovers) > 0 || len(view.Notes) == 0 {
+			t.Errorf("owning %v: got %+v", owned, view)
+		}
+	}
+}
+
+func TestPatternThatMatchesNothingHasNoLag(t *testing.T) {
+	commits, logs := twoTopics()
+	view := live.NewView(&live.Group{Kind: live.Consumer, Members: []live.Member{{ID: "a", Pattern: "new.*"}}}, commits, logs)
+	if view.KnownLag != 0 || len(view.Leftovers) != 2 {
+		t.Errorf("got %+v", view)
+	}
+}
+
+func TestLagOfAFlinkJobIsOnItsOwnTopics(t *testing.T) {
+	commits, logs := twoTopics()
+	job := groupOf(t, []int{0})
+	job.Kind = live.FlinkJob
+	view := live.NewView(&live.Group{Kind: live.OffsetsOnly}, commits, logs)
+	if view.TakeSubtasks(*job); *view.TotalLag != 7 || len(view.Leftovers) != 1 || view.Partitions[0].Owner != "a" {
+		t.Errorf("with a dropped topic: got %+v", view)
+	}
+	job.Members[0].Topics = []string{"new", "t"}
+	if view.TakeSubtasks(*job); view.TotalLag != nil || view.KnownLag != 7 || !strings.Contains(view.Notes[0], `"new"`) {
+		t.Errorf("with a topic that has no commits: got %+v", view)
+	}
+}

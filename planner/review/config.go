@@ -13,7 +13,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"planner/planner"
-	"planner/planner/diff"
 	"planner/planner/document"
 	"planner/planner/words"
 )
@@ -167,14 +166,14 @@ func liveChanges(before, after *side) (changes []ConfigChange) {
 	if after == nil {
 		return nil
 	}
-	shown := func(m *planner.Model, strategy planner.Strategy) map[string]string {
-		values := map[string]string{"strategy": strconv.Quote(string(strategy)), "consumers": strconv.Itoa(len(m.Members))}
-		for _, topic := range m.Topics {
+	shown := func(s *side) map[string]string {
+		values := map[string]string{"strategy": strconv.Quote(string(s.strategy())), "consumers": strconv.Itoa(len(s.model.Members))}
+		for _, topic := range s.model.Topics {
 			values["topics."+topic.Name+".partitions"] = strconv.Itoa(topic.Partitions)
 		}
 		return values
 	}
-	old, next := shown(before.model, diff.RunningStrategy(before.live)), shown(after.model, after.model.Strategy)
+	old, next := shown(before), shown(after)
 	for _, path := range keysOfBoth(old, next) {
 		if old[path] != next[path] {
 			changes = append(changes, ConfigChange{path, old[path], next[path]})

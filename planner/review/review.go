@@ -92,22 +92,31 @@ func (r *Assessment) compare(proposed *planner.Scenario, before, after *side, ha
 			return err
 		}
 	}
-	r.Findings = check.Sorted(append(hazards, notIn(found, old, true)...))
+	// Live members go by other names than the proposal's consumers.
+	named := func(f planner.Finding) findingName {
+		if f.Code == "over-capacity" && before != nil && before.live != nil {
+			return findingName{code: f.Code}
+		}
+		return findingName{f.Code, f.Subject}
+	}
+	r.Findings = check.Sorted(append(hazards, notIn(found, old, named, true)...))
 	if after != nil {
-		r.Resolved = notIn(old, found, false)
+		r.Resolved = notIn(old, found, named, false)
 	}
 	return nil
 }
 
-// notIn returns the findings for which the others have none of the same code and subject or, by severity, none as severe.
-func notIn(findings, others []planner.Finding, bySeverity bool) []planner.Finding {
-	rank := map[[2]string]int{}
+// findingName is what makes a finding the same on both sides.
+type findingName struct{ code, subject string }
+
+// notIn returns the findings for which the others have none of the same name or, by severity, none as severe.
+func notIn(findings, others []planner.Finding, named func(planner.Finding) findingName, bySeverity bool) []planner.Finding {
+	rank := map[findingName]int{}
 	for _, f := range others {
-		key := [2]string{f.Code, f.Subject}
-		rank[key] = max(rank[key], f.Severity.Rank())
+		rank[named(f)] = max(rank[named(f)], f.Severity.Rank())
 	}
 	return slices.DeleteFunc(slices.Clone(findings), func(f planner.Finding) bool {
-		other, ok := rank[[2]string{f.Code, f.Subject}]
+		other, ok := rank[named(f)]
 		return ok && (!bySeverity || other >= f.Severity.Rank())
 	})
 }

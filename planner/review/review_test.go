@@ -113,6 +113,7 @@ func TestProtocolNamesMustMatch(t *testing.T) {
 		{"range", "[cooperative-sticky, range]"}:              review.Pass,
 		{"[range, cooperative-sticky]", "cooperative-sticky"}: review.Pass,
 		{"RoundRobinAssignor", "roundrobin"}:                  review.Pass,
+		{"weighted", "uniform"}:                               review.Fail,
 		{"range", "uniform"}:                                  review.Pass,
 	} {
 		r := run(t, group+change[0], group+change[1], review.Gates{})
@@ -140,6 +141,14 @@ func TestAPatternThatStopsMatching(t *testing.T) {
 		if r = run(t, old, group+topics+"pattern: ^topic.*, strategy: uniform", review.Gates{}); r.Verdict != review.Pass {
 			t.Errorf("the suggested pattern got %s: %+v", r.Verdict, r.Findings)
 		}
+	}
+}
+
+func TestAPatternMissesTopicsThatTheProposalDoesNotList(t *testing.T) {
+	const group = "client: librdkafka, consumers: [{id: c}], pattern: ^topic, topics: [{name: topic, partitions: 1}"
+	r := run(t, group+", {name: topic-1, partitions: 1}], strategy: range", group+"], strategy: uniform", review.Gates{})
+	if find(t, r.Findings, "topics-unmatched"); r.Verdict != review.Fail {
+		t.Errorf("got %s", r.Verdict)
 	}
 }
 
@@ -199,14 +208,44 @@ func TestOnlyNewFindingsCount(t *testing.T) {
 	find(t, run(t, group(100), group(900), review.Gates{}).Resolved, "over-capacity")
 }
 
-func TestAgainstALiveGroup(t *testing.T) {
-	group := &live.Group{Kind: live.Classic, Assignor: "range"}
+// running is a group of two on six partitions of t, whose scenario has the strategy that an import would give it.
+func running(t *testing.T, assignor, strategy string) review.Baseline {
+	t.Helper()
+	group := &live.Group{Kind: live.Classic, Assignor: assignor}
 	for id, numbers := range map[string][]int{"m1": {3, 4, 5}, "m2": {0, 1, 2}} {
 		set, _ := planner.NewPartitions(map[string][]int{"t": numbers})
 		group.Members = append(group.Members, live.Member{ID: id, Topics: []string{"t"}, Partitions: set})
 	}
-	base := review.Baseline{Live: group, Scenario: scenario(t, `strategy: range, topics: [{name: t, partitions: 6}],
+	return review.Baseline{Live: group, Scenario: scenario(t, "strategy: "+strategy+`, topics: [{name: t, partitions: 6}],
 		consumers: [{id: m1}, {id: m2}], previous: {m1: {t: [3, 4, 5]}, m2: {t: [0, 1, 2]}}`)}
+}
+
+func TestWhatALiveGroupHasAlreadyIsNotNew(t *testing.T) {
+	r := against(t, running(t, "range", "range"), six+"strategy: range, consumers: [{id: c, replicas: 2, capacity: 100}]", review.Gates{})
+	if len(r.Findings)+len(r.Resolved) > 0 {
+		t.Errorf("new: %+v; resolved: %+v", r.Findings, r.Resolved)
+	}
+}
+
+func TestTheWayRoundAClashCanBeTaken(t *testing.T) {
+	const two, stop = six + "consumers: [{id: c, replicas: 2}], ", "stop every old member"
+	for _, c := range []struct {
+		base          review.Baseline
+		proposed, fix string
+	}{
+		{running(t, "range", "range"), "strategy: cooperative-sticky", "first deploy members that offer both cooperative-sticky and range"},
+		{running(t, "range", "range"), "strategy: cooperative-sticky, client: librdkafka", stop},
+		{running(t, "RoundRobinAssigner", "weighted"), "strategy: roundrobin, client: librdkafka", stop},
+	} {
+		r := against(t, c.base, two+c.proposed, review.Gates{})
+		if f := find(t, r.Findings, "no-common-strategy"); !strings.HasPrefix(f.Fix, c.fix) || string(r.Before.Strategy) != c.base.Live.Assignor {
+			t.Errorf("from %s to %s: %s", r.Before.Strategy, c.proposed, f.Fix)
+		}
+	}
+}
+
+func TestAgainstALiveGroup(t *testing.T) {
+	base := running(t, "range", "range")
 	const two = six + "consumers: [{id: c, replicas: 2, capacity: 200}], "
 
 	r := against(t, base, two+"strategy: range", review.Gates{MaxMoves: new(0)})

@@ -5,11 +5,13 @@ import (
 	"slices"
 
 	"planner/planner"
-	"planner/planner/diff"
 	"planner/planner/words"
 )
 
-const noCommonStrategy = "no-common-strategy"
+const (
+	noCommonStrategy = "no-common-strategy"
+	stopFirst        = "stop every old member before a new one starts"
+)
 
 // rolloutHazards finds what neither side shows alone. It is fatal where the proposal would read nothing.
 func rolloutHazards(proposed *planner.Scenario, before *side) (found []planner.Finding, fatal bool) {
@@ -43,21 +45,39 @@ func strategyClash(proposed *planner.Group, before *side) (planner.Finding, bool
 	old, next := commonOffers(&before.model.Scenario.Group), commonOffers(proposed)
 	offer := "the old members offer"
 	if before.live != nil {
-		old, offer = []planner.Strategy{diff.RunningStrategy(before.live)}, "the running members are only known to offer"
+		old, offer = []planner.Strategy{before.strategy()}, "the running members are only known to offer"
 	}
-	// KIP-848 members convert a classic group, and Flink and assign() join none.
+	// The broker converts no group whose assignments carry user data, as the followers' do (KAFKA-18134).
+	if before.strategy() == planner.Weighted && slices.ContainsFunc(next, planner.Strategy.OnBroker) {
+		return planner.Finding{
+			Code: noCommonStrategy, Severity: planner.Error, Subject: "strategy",
+			Message: "the broker refuses members with group.protocol=consumer while the old ones follow a weighted plan",
+			Fix:     "first move the group to a stock strategy, or " + stopFirst,
+		}, true
+	}
+	// KIP-848 members convert any other classic group, and Flink and assign() join none.
 	negotiatesNothing := func(s planner.Strategy) bool { return s.OnBroker() || s == planner.Flink || s == planner.Modulo }
 	if len(next) == 0 || slices.ContainsFunc(slices.Concat(old, next), negotiatesNothing) ||
 		slices.ContainsFunc(next, func(s planner.Strategy) bool { return slices.Contains(old, s) }) {
 		return planner.Finding{}, false
 	}
+	fix, both := stopFirst, []planner.Strategy{next[0], before.strategy()}
+	if canOffer(proposed.Client, both) {
+		fix = fmt.Sprintf("first deploy members that offer both %s, or %s", words.List(both, 2), fix)
+	}
 	return planner.Finding{
-		Code: noCommonStrategy, Severity: planner.Error, Subject: "strategy",
+		Code: noCommonStrategy, Severity: planner.Error, Subject: "strategy", Fix: fix,
 		Message: fmt.Sprintf("%s %s, and the new ones offer %s: with no protocol name in common, the broker refuses the new members",
 			offer, words.List(old, 5), words.List(next, 5)),
-		Fix: fmt.Sprintf("first deploy members that offer both %s and %s, or stop every old member before a new one starts",
-			next[0], before.model.Strategy),
 	}, true
+}
+
+// canOffer reports whether one consumer of a library can list all these strategies. Only kafkajs has kafkajs's.
+func canOffer(client planner.Client, strategies []planner.Strategy) bool {
+	var bad planner.Invalid
+	g := planner.Group{Client: client, Strategy: planner.Strategies(joined(strategies))}
+	g.ResolveStrategy(&bad)
+	return len(bad) == 0 && !slices.Contains(strategies, planner.KafkaJSRoundRobin)
 }
 
 // unmatchedTopics finds the topics that the group reads now, that still exist, and that the proposal's pattern misses.
@@ -69,26 +89,26 @@ func unmatchedTopics(proposed *planner.Scenario, before *side) (f planner.Findin
 	if matches == nil {
 		return f, false, false
 	}
-	var lost []string
+	listed := map[string]bool{}
 	all = true
 	for _, topic := range proposed.Topics {
-		if _, read := before.model.Layout.Find(topic.Name); matches(topic.Name) {
-			all = false
-		} else if read {
-			lost = append(lost, topic.Name)
-		}
+		listed[topic.Name], all = true, all && !matches(topic.Name)
 	}
+	// A proposal whose topics were looked up by its own pattern does not list the ones that it misses.
+	samePattern := proposed.Pattern == before.model.Scenario.Pattern
+	lost := slices.DeleteFunc(slices.Clone(before.model.Layout.Topics), func(topic string) bool {
+		return matches(topic) || !listed[topic] && !samePattern && before.live == nil
+	})
 	if len(lost) == 0 {
 		return f, false, false
 	}
-	slices.Sort(lost)
 	f = planner.Finding{
 		Code: "topics-unmatched", Severity: planner.Warning, Subject: "pattern", Numbers: map[string]float64{"topics": float64(len(lost))},
-		Message: fmt.Sprintf("the group reads %s now, and would stop: under the new client and protocol, the pattern %q does not match",
+		Message: fmt.Sprintf("the group reads %s now, and would stop: the pattern %q does not match under the proposed client and protocol",
 			words.List(lost, 3), proposed.Pattern),
 		Fix: "widen the pattern, unless that is meant",
 	}
-	if all || proposed.Pattern == before.model.Scenario.Pattern {
+	if all || samePattern {
 		f.Severity = planner.Error
 	}
 	wider := proposed.Group

@@ -79,9 +79,7 @@ func observed(s *planner.Scenario, group *live.Group) (*side, error) {
 	for p, owner := range m.Previous {
 		owners[p] = max(owner, planner.NoOwner)
 	}
-	before := scored(m, planner.Outcome{Owners: owners, Certainty: planner.Exact})
-	before.live = group
-	return before, nil
+	return &side{model: m, result: check.Observed(m, owners), live: group}, nil
 }
 
 // proposedSide runs the proposal from the baseline's owners, and claims no more than those allow.
@@ -118,6 +116,14 @@ func proposedSide(ctx context.Context, proposed *planner.Scenario, before *side)
 	return scored(m, o), nil
 }
 
+// strategy is, for a running group, the one that it runs: its model has a stand-in for one that cannot be predicted.
+func (s *side) strategy() planner.Strategy {
+	if s.live != nil {
+		return diff.RunningStrategy(s.live)
+	}
+	return s.model.Strategy
+}
+
 func (s *side) exact() bool {
 	return s.result.Certainty == planner.Exact && len(s.result.Candidates) == 0
 }
@@ -131,7 +137,7 @@ func sameGroup(before *side, m *planner.Model) bool {
 	sameTopic := func(a, b *planner.Topic) bool {
 		return a.Name == b.Name && a.Partitions == b.Partitions && (before.live != nil || slices.EqualFunc(a.Racks, b.Racks, slices.Equal))
 	}
-	if old.Strategy != m.Strategy || before.live == nil && old.Client != m.Client ||
+	if before.strategy() != m.Strategy || before.live == nil && old.Client != m.Client ||
 		!slices.EqualFunc(old.Members, m.Members, alike) || !slices.EqualFunc(old.Topics, m.Topics, sameTopic) {
 		return false
 	}
@@ -213,7 +219,7 @@ func (s *side) topics() []planner.Topic {
 func (s *side) figures() *Side {
 	sum := &s.result.Summary
 	f := &Side{
-		Strategy: s.result.Strategy, Certainty: s.result.Certainty, Consumers: len(s.result.Consumers), Idle: sum.Idle,
+		Strategy: s.strategy(), Certainty: s.result.Certainty, Consumers: len(s.result.Consumers), Idle: sum.Idle,
 		Partitions: sum.Partitions, TotalLoad: sum.TotalLoad, Imbalance: *cmp.Or(sum.WorstImbalance, &sum.Imbalance),
 		PeakLoad: slices.Max(append([]float64{0}, s.worst...)), PeakUtilisation: cmp.Or(sum.WorstUtilisation, sum.PeakUtilisation),
 	}

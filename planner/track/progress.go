@@ -14,6 +14,8 @@ type Trend int
 const (
 	Undecided Trend = iota
 	Falling
+	// KeepingUp is lag that is only the work done since the last commit.
+	KeepingUp
 	NotFalling
 )
 
@@ -32,6 +34,8 @@ type Progress struct {
 	Pace float64 `json:"pace,omitempty"`
 	// Fell says that the last move left less lag than the one before.
 	Fell bool `json:"fell,omitempty"`
+	// KeptUp says that it left no more than arrives between two commits.
+	KeptUp bool `json:"kept_up,omitempty"`
 	// Waiting is since when records have waited behind a commit that has not moved.
 	Waiting time.Time `json:"waiting,omitzero"`
 	// High is since when the lag has been above the group's sustained_lag.
@@ -65,14 +69,14 @@ func (m *Memory) observePartitions(v *live.View, high float64) {
 			p.Produced.add(float64(*lag.End-*p.End), v.At.Sub(m.At))
 		}
 		p.End = lag.End
-		p.observe(lag, v.At, high)
+		p.observe(lag, m.At, v.At, high)
 		topics[lag.Topic] = append(topics[lag.Topic], p)
 	}
 	m.Topics = topics
 }
 
 // observe compares lags only at the moments when the commit moves: between commits lag always rises.
-func (p *Progress) observe(lag *live.PartitionLag, now time.Time, high float64) {
+func (p *Progress) observe(lag *live.PartitionLag, before, now time.Time, high float64) {
 	if lag.Lag == nil || lag.Commit == nil {
 		*p = Progress{End: p.End, Produced: p.Produced}
 		return
@@ -80,12 +84,21 @@ func (p *Progress) observe(lag *live.PartitionLag, now time.Time, high float64) 
 	if !p.Known || *lag.Commit != p.Commit {
 		if p.Known {
 			p.Pace, p.Fell = now.Sub(p.Moved).Seconds(), *lag.Lag < p.Trough
+			p.KeptUp = p.keptUp(*lag.Commit-p.Commit, *lag.Lag, p.Moved.Before(before))
 		}
 		p.Known, p.Commit, p.Moved, p.Trough, p.Waiting = true, *lag.Commit, now, *lag.Lag, time.Time{}
 	}
 	// A transaction's marker takes an offset that no commit need pass, so one offset is no backlog.
 	p.Waiting = since(p.Waiting, *lag.Lag > 1, now)
 	p.High = since(p.High, float64(*lag.Lag) > high, now)
+}
+
+// keptUp reports whether the lag after a step of the commit is within one commit's worth of traffic. A commit that was seen
+// to rest has shown its interval. One that moves in every view may have moved many times, and is held to Kafka's default.
+// At 4,000 messages/s, a consumer that is never behind shows any lag up to 20,000.
+func (p *Progress) keptUp(step, lag int64, rested bool) bool {
+	arrived := float64(step + lag - p.Trough)
+	return lag <= step && (rested || float64(lag) <= arrived/p.Pace*Patience.Seconds())
 }
 
 // since returns when a condition began to hold, or the zero time if it does not.
@@ -99,13 +112,16 @@ func since(began time.Time, holds bool, now time.Time) time.Time {
 	return began
 }
 
-// Trend says where the lag is heading. A fall stands until a commit is overdue at the consumer's own pace.
+// Trend says where the lag is heading. Good news stands until a commit is overdue at the consumer's own pace.
 func (p *Progress) Trend(now time.Time) Trend {
 	still := now.Sub(p.Moved)
 	switch {
 	case !p.Known || p.Pace == 0 && still < Patience:
 		return Undecided
-	case p.Fell && still.Seconds() < max(2*p.Pace, Patience.Seconds()):
+	case still.Seconds() >= max(2*p.Pace, Patience.Seconds()):
+	case p.KeptUp:
+		return KeepingUp
+	case p.Fell:
 		return Falling
 	}
 	return NotFalling
