@@ -95,3 +95,10 @@ func createdOr200(created bool) int {
 	}
 	return http.StatusOK
 }
+
+func noContent(w http.ResponseWriter, err error) error {
+	if err == nil {
+		w.WriteHeader(http.StatusNoContent)
+	}
+	return err
+}

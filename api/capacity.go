@@ -16,7 +16,7 @@ import (
 
 func (s *server) capacityRoutes() {
 	s.route("POST /v1/capacity", access.Read, s.postCapacity)
-	s.route("GET /v1/capacity", access.Read, s.getCapacity)
+	s.queryRoute("GET /v1/capacity", access.Read, s.getCapacity)
 }
 
 // @Summary		Say how many consumers and partitions are needed
@@ -27,9 +27,6 @@ func (s *server) capacityRoutes() {
 // @Router			/v1/capacity [post]
 func (s *server) postCapacity(w http.ResponseWriter, r *http.Request) error {
 	var scenario planner.Scenario
-	if err := newQuery(r).err(); err != nil {
-		return err
-	}
 	if err := decode(r, &scenario); err != nil {
 		return err
 	}
@@ -74,8 +71,8 @@ func (s *server) postCapacity(w http.ResponseWriter, r *http.Request) error {
 // @Param			slots_per_task_manager	query		int			false	"Flink's taskmanager.numberOfTaskSlots"
 // @Success		200						{object}	capacity.Forecast
 // @Router			/v1/capacity [get]
-func (s *server) getCapacity(w http.ResponseWriter, r *http.Request) error {
-	q, size := newQuery(r), s.sizeTopics
+func (s *server) getCapacity(w http.ResponseWriter, r *http.Request, q *query) error {
+	size := s.sizeTopics
 	if q.values.Has("group") {
 		size = s.sizeGroup
 	}
@@ -93,7 +90,7 @@ func querySizing(q *query) planner.Sizing {
 		Growth: number("growth", "a factor such as 1.5"), Backlog: number("backlog", "in messages"),
 		PartitionRate: number("partition_rate", "in messages/s"), PartitionBytes: number("partition_bytes", "in bytes/s"),
 		PeakRate: number("peak_rate", "in messages/s"), PeakBytes: number("peak_bytes", "in bytes/s"),
-		ThreadsPerPod: q.integer("threads_per_pod"), SurviveLoss: q.flag("survive_loss"), Scale: q.text("scale"),
+		ThreadsPerPod: q.integer("threads_per_pod"), SurviveLoss: q.flag("survive_loss"), Scale: q.exact("scale"),
 		MinConsumers: q.integer("min_consumers"), MaxConsumers: q.integer("max_consumers"), RunAll: q.flag("run_all"),
 		SlotsPerTaskManager: q.integer("slots_per_task_manager"),
 	}
@@ -104,9 +101,7 @@ func (s *server) sizeGroup(ctx context.Context, q *query, z planner.Sizing) (*ca
 	if !q.flag("live_load") && *sampling == (planner.Sampling{}) {
 		sampling = nil
 	}
-	// A group id may begin or end with a space, which text would trim.
-	q.text("group")
-	key, err := s.service.GroupKey(cmp.Or(q.text("cluster"), service.DefaultCluster), q.values.Get("group"))
+	key, err := s.service.GroupKey(cmp.Or(q.text("cluster"), service.DefaultCluster), q.exact("group"))
 	if bad := q.err(); bad != nil {
 		return nil, bad
 	}

@@ -3,14 +3,12 @@ package api
 import (
 	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
 
 	"planner/internal/service"
 	"planner/planner"
+	"planner/storage"
 )
-
-func configETag(stamp planner.Stamp) string { return fmt.Sprintf(`"%d"`, stamp.Revision) }
 
 // planETag includes the time, so that a version from another database is not taken for this one.
 func planETag(plan planner.PlanHeader) string {
@@ -41,14 +39,16 @@ func notModified(w http.ResponseWriter, r *http.Request, etag string) bool {
 	return false
 }
 
-func precondition(r *http.Request) service.Precondition {
-	p := service.Precondition{Absent: r.Header.Get("If-None-Match") == "*"}
-	for _, tag := range etags(r, "If-Match") {
-		if tag == "*" {
-			return service.Precondition{Exists: true, Absent: p.Absent}
-		}
-		revision, _ := strconv.Atoi(tag) // a tag that we never gave becomes 0, which no config has
-		p.Revisions = append(p.Revisions, revision)
+// respondConfig answers with a config and its ETag, or to a read with 304.
+func respondConfig[C storage.Config](w http.ResponseWriter, r *http.Request, status int, config *C, stamp planner.Stamp) error {
+	etag := `"` + service.ConfigTag(stamp) + `"`
+	w.Header().Set("ETag", etag)
+	if r.Method != http.MethodPut && notModified(w, r, etag) {
+		return nil
 	}
-	return p
+	return respond(w, status, config)
+}
+
+func precondition(r *http.Request) service.Precondition {
+	return service.Precondition{IfMatch: etags(r, "If-Match"), IfNoneMatch: etags(r, "If-None-Match")}
 }

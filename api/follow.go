@@ -9,9 +9,8 @@ import (
 
 func (s *server) followRoutes() {
 	s.route("GET "+planPath+"/follow", access.Read, s.followPlan)
-	s.route("GET "+planPath+"/export", access.Read, s.exportJSON)
-	s.route("GET "+planPath+"/export.csv", access.Read, s.exportCSV)
-	s.keyRoutes()
+	s.queryRoute("GET "+planPath+"/export", access.Read, s.exportJSON)
+	s.queryRoute("GET "+planPath+"/export.csv", access.Read, s.exportCSV)
 }
 
 // @Summary	Read a plan in the compact form that the Go and Java followers poll
@@ -37,8 +36,8 @@ func (s *server) followPlan(w http.ResponseWriter, r *http.Request) error {
 // @Success	200			{object}	export.OwnerList
 // @Success	304			"If-None-Match has the ETag"
 // @Router		/v1/clusters/{cluster}/groups/{group}/plans/{version}/export [get]
-func (s *server) exportJSON(w http.ResponseWriter, r *http.Request) error {
-	list, err := s.changedOwners(w, r)
+func (s *server) exportJSON(w http.ResponseWriter, r *http.Request, q *query) error {
+	list, err := s.changedOwners(w, r, q)
 	if list == nil {
 		return err
 	}
@@ -52,8 +51,8 @@ func (s *server) exportJSON(w http.ResponseWriter, r *http.Request) error {
 // @Success	200			{string}	string	"The columns are consumer, topic and partition"
 // @Success	304			"If-None-Match has the ETag"
 // @Router		/v1/clusters/{cluster}/groups/{group}/plans/{version}/export.csv [get]
-func (s *server) exportCSV(w http.ResponseWriter, r *http.Request) error {
-	list, err := s.changedOwners(w, r)
+func (s *server) exportCSV(w http.ResponseWriter, r *http.Request, q *query) error {
+	list, err := s.changedOwners(w, r, q)
 	if list == nil {
 		return err
 	}
@@ -65,9 +64,8 @@ func (s *server) exportCSV(w http.ResponseWriter, r *http.Request) error {
 }
 
 // changedOwners returns nil and no error when it has answered 304.
-func (s *server) changedOwners(w http.ResponseWriter, r *http.Request) (*export.OwnerList, error) {
-	q := newQuery(r)
-	consumer := q.text("consumer")
+func (s *server) changedOwners(w http.ResponseWriter, r *http.Request, q *query) (*export.OwnerList, error) {
+	consumer := q.exact("consumer")
 	if err := q.err(); err != nil {
 		return nil, err
 	}

@@ -39,6 +39,11 @@ func TestAnEditThatRemapsKeysNeedsConfirming(t *testing.T) {
 	s.Call("POST "+routedGroup+"/plans/1/rollback", "confirm_remap: true").Want(201)
 	s.Call("GET "+routedTopic, "").Want(200, `"partitions":6`, `[3,4]`)
 
+	s.Call("POST "+routedGroup+"/plans/2/rollback?confirm_remap=true", "").Want(201)
+
+	s.Call("DELETE "+routedTopic, "").Want(409, "forgets its routes", "confirm_remap")
+	s.Call("DELETE "+routedTopic+"?confirm_remap=true", "").Want(204)
+
 	s.Call("PUT "+apitest.Default+"/topics/plain", "partitions: 6").Want(201)
 	s.Call("PUT "+apitest.Default+"/topics/plain", "partitions: 12").Want(200)
 }
@@ -53,6 +58,7 @@ func TestExport(t *testing.T) {
 	s.Call(approved+"/export", "").Want(200, `{"id":"small","partitions":[{"topic":"orders","partition":5}]}`)
 	s.Call(approved+"/export.csv?consumer=small", "").Want(200, "consumer,topic,partition\nsmall,orders,5\n")
 	s.Call(approved+"/export?consumer=nobody", "").Want(400, "no consumer")
+	s.Call(approved+"/export?consumer=small%20", "").Want(400, "no consumer")
 }
 
 // Of 12 partitions, Java gives foobar 6 and librdkafka gives it 5.

@@ -11,9 +11,9 @@ import (
 
 func (s *server) keyRoutes() {
 	s.route("POST /v1/keys", access.Read, s.postKeys)
-	s.route("GET /v1/keys", access.Read, s.getKeys)
+	s.queryRoute("GET /v1/keys", access.Read, s.getKeys)
 	s.route("POST "+topicPath+"/keys", access.Read, s.postTopicKeys)
-	s.route("GET "+topicPath+"/keys", access.Read, s.getTopicKeys)
+	s.queryRoute("GET "+topicPath+"/keys", access.Read, s.getTopicKeys)
 }
 
 // @Summary	Say which partition and consumer get each key, and what skew the keys cause
@@ -23,18 +23,10 @@ func (s *server) keyRoutes() {
 // @Router		/v1/keys [post]
 func (s *server) postKeys(w http.ResponseWriter, r *http.Request) error {
 	var request keys.KeyRequest
-	if err := decodeAlone(r, &request); err != nil {
+	if err := decode(r, &request); err != nil {
 		return err
 	}
 	return answerKeys(w, r, &request, nil)
-}
-
-// decodeAlone reads the body of a call that takes no parameters.
-func decodeAlone[T any](r *http.Request, into *T) error {
-	if err := newQuery(r).err(); err != nil {
-		return err
-	}
-	return decode(r, into)
 }
 
 // @Summary		Say which partition and consumer get each key, from one line
@@ -47,8 +39,7 @@ func decodeAlone[T any](r *http.Request, into *T) error {
 // @Param			partitioner	query		string		false	"Whose default partitioner places the keys"	Enums(java, librdkafka, sarama, franz-go)
 // @Success		200			{object}	keys.KeyReport
 // @Router			/v1/keys [get]
-func (s *server) getKeys(w http.ResponseWriter, r *http.Request) error {
-	q := newQuery(r)
+func (s *server) getKeys(w http.ResponseWriter, r *http.Request, q *query) error {
 	sample := querySample(q)
 	scenario, notes, err := s.queryScenario(r.Context(), q)
 	if err != nil {
@@ -83,7 +74,7 @@ func answerKeys(w http.ResponseWriter, r *http.Request, request *keys.KeyRequest
 // @Router		/v1/clusters/{cluster}/topics/{topic}/keys [post]
 func (s *server) postTopicKeys(w http.ResponseWriter, r *http.Request) error {
 	var question keys.KeyQuestion
-	if err := decodeAlone(r, &question); err != nil {
+	if err := decode(r, &question); err != nil {
 		return err
 	}
 	return s.answerTopicKeys(w, r, &question)
@@ -99,9 +90,8 @@ func (s *server) postTopicKeys(w http.ResponseWriter, r *http.Request) error {
 // @Param		owners		query		string		false	"live, or a plan's version, latest or approved"	default(approved)
 // @Success	200			{object}	keys.KeyReport
 // @Router		/v1/clusters/{cluster}/topics/{topic}/keys [get]
-func (s *server) getTopicKeys(w http.ResponseWriter, r *http.Request) error {
-	q := newQuery(r)
-	question := &keys.KeyQuestion{KeySample: querySample(q), Group: q.text("group"), Owners: q.text("owners")}
+func (s *server) getTopicKeys(w http.ResponseWriter, r *http.Request, q *query) error {
+	question := &keys.KeyQuestion{KeySample: querySample(q), Group: q.exact("group"), Owners: q.text("owners")}
 	if err := q.err(); err != nil {
 		return err
 	}

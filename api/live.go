@@ -23,9 +23,6 @@ func (s *server) live(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if err := newQuery(r).err(); err != nil {
-		return err
-	}
 	view, err := s.service.Live(r.Context(), key)
 	if err != nil {
 		return err
@@ -44,9 +41,6 @@ func (s *server) live(w http.ResponseWriter, r *http.Request) error {
 func (s *server) importGroup(w http.ResponseWriter, r *http.Request) error {
 	key, err := s.groupKey(r)
 	if err != nil {
-		return err
-	}
-	if err := newQuery(r).err(); err != nil {
 		return err
 	}
 	var request adopt.ImportRequest

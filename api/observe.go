@@ -21,14 +21,6 @@ const RequestTimeout = 2 * time.Minute
 
 var usableRequestID = regexp.MustCompile(`^[\w.:/-]{1,128}$`)
 
-// exchange is a request that has ended.
-type exchange struct {
-	// route is the pattern that matched, or "".
-	method, route string
-	status        int
-	duration      time.Duration
-}
-
 // observe gives a request its id, its deadline and its ticket for heavy work, and logs how it ended.
 func (s *server) observe(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(plain http.ResponseWriter, r *http.Request) {
@@ -40,9 +32,8 @@ func (s *server) observe(next http.Handler) http.Handler {
 		w.Header().Set(requestIDHeader, id)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 
-		// Routing on the escaped path lets a group id hold a slash or a percent sign.
 		routing := chi.RouteContext(r.Context())
-		routing.RoutePath = r.URL.EscapedPath()
+		routing.RoutePath = sentPath(r)
 		ctx, cancel := context.WithTimeout(r.Context(), RequestTimeout)
 		defer cancel()
 		ctx, leave := s.gate.Enter(ctx)
@@ -51,20 +42,19 @@ func (s *server) observe(next http.Handler) http.Handler {
 			if cause := recover(); cause != nil {
 				s.fail(w, r, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 			}
-			s.record(r, id, exchange{r.Method, routing.RoutePattern(), w.Status(), time.Since(start)})
+			s.record(r, id, routing.RoutePattern(), w.Status(), time.Since(start))
 		}()
 		next.ServeHTTP(w, r.WithContext(ctx))
 	})
 }
 
-func (s *server) record(r *http.Request, id string, e exchange) {
+// record logs and counts a request that has ended. route is the pattern that matched, or "".
+func (s *server) record(r *http.Request, id, route string, status int, took time.Duration) {
 	level := slog.LevelInfo
-	if e.status < http.StatusBadRequest && (e.route == "/healthz" || e.route == "/readyz" || e.route == "/metrics") || e.status == http.StatusNotModified {
+	if probe := route == "/healthz" || route == "/readyz" || route == "/metrics"; probe && status < http.StatusBadRequest || status == http.StatusNotModified {
 		level = slog.LevelDebug
 	}
-	s.Log.LogAttrs(r.Context(), level, "request", slog.String("request_id", id), slog.String("method", e.method),
-		slog.String("path", r.URL.EscapedPath()), slog.Int("status", e.status), slog.Float64("seconds", e.duration.Seconds()))
-	for _, observe := range s.observers {
-		observe(e)
-	}
+	s.Log.LogAttrs(r.Context(), level, "request", slog.String("request_id", id), slog.String("method", r.Method),
+		slog.String("path", sentPath(r)), slog.Int("status", status), slog.Float64("seconds", took.Seconds()))
+	s.metrics.Count(r.Method, route, status, took)
 }

@@ -3,9 +3,16 @@ package api
 import (
 	"net/http"
 
+	"planner/internal/access"
 	"planner/planner"
 	"planner/planner/simulate"
 )
+
+func (s *server) ownerRoutes() {
+	s.queryRoute("POST /v1/owners", access.Read, s.postOwners)
+	s.queryRoute("GET /v1/owners", access.Read, s.getOwners)
+	s.queryRoute("GET "+planPath+"/owners", access.Read, s.planOwners)
+}
 
 func queryQuestion(q *query) simulate.Question {
 	question := simulate.Question{Consumers: q.all("consumer"), Partitions: q.all("partition")}
@@ -20,11 +27,13 @@ func queryQuestion(q *query) simulate.Question {
 // @Param		partition	query		[]string			false	"A partition, such as orders-19"		collectionFormat(multi)
 // @Success	200			{object}	simulate.Owners
 // @Router		/v1/owners [post]
-func (s *server) postOwners(w http.ResponseWriter, r *http.Request) error {
-	q := newQuery(r)
+func (s *server) postOwners(w http.ResponseWriter, r *http.Request, q *query) error {
 	question := queryQuestion(q)
-	scenario, err := bodyScenario(r, q)
-	if err != nil {
+	if err := q.err(); err != nil {
+		return err
+	}
+	scenario := &planner.Scenario{}
+	if err := decode(r, scenario); err != nil {
 		return err
 	}
 	return answerScenarioOwners(w, r, scenario, question)
@@ -44,8 +53,7 @@ func (s *server) postOwners(w http.ResponseWriter, r *http.Request) error {
 // @Param		cluster		query		string		false	"Where bare topics are looked up"	default(default)
 // @Success	200			{object}	simulate.Owners
 // @Router		/v1/owners [get]
-func (s *server) getOwners(w http.ResponseWriter, r *http.Request) error {
-	q := newQuery(r)
+func (s *server) getOwners(w http.ResponseWriter, r *http.Request, q *query) error {
 	question := queryQuestion(q)
 	scenario, _, err := s.queryScenario(r.Context(), q)
 	if err != nil {
@@ -60,12 +68,11 @@ func (s *server) getOwners(w http.ResponseWriter, r *http.Request) error {
 // @Param		partition	query		[]string	false	"A partition, such as orders-19"		collectionFormat(multi)
 // @Success	200			{object}	simulate.Owners
 // @Router		/v1/clusters/{cluster}/groups/{group}/plans/{version}/owners [get]
-func (s *server) planOwners(w http.ResponseWriter, r *http.Request) error {
+func (s *server) planOwners(w http.ResponseWriter, r *http.Request, q *query) error {
 	key, version, err := s.planKey(r)
 	if err != nil {
 		return err
 	}
-	q := newQuery(r)
 	question := queryQuestion(q)
 	if err := q.err(); err != nil {
 		return err

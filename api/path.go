@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 
@@ -10,8 +11,12 @@ import (
 	"planner/storage"
 )
 
+// sentPath is the path as the caller escaped it. Routing on it lets a group id hold a slash or a percent sign.
+// EscapedPath alone would turn %2F into a slash wherever another character, such as |, was left unescaped.
+func sentPath(r *http.Request) string { return cmp.Or(r.URL.RawPath, r.URL.EscapedPath()) }
+
 func pathValue(r *http.Request, name string) string {
-	value, _ := url.PathUnescape(chi.URLParam(r, name)) // the router saw a path that net/http had escaped
+	value, _ := url.PathUnescape(chi.URLParam(r, name)) // net/http has refused a bad escape
 	return value
 }
 

@@ -14,12 +14,12 @@ import (
 
 func (s *server) planRoutes() {
 	s.route("POST "+groupPath+"/plans", access.Write, s.propose)
-	s.route("GET "+groupPath+"/plans", access.Read, s.listPlans)
+	s.queryRoute("GET "+groupPath+"/plans", access.Read, s.listPlans)
 	s.route("GET "+planPath, access.Read, s.getPlan)
 	s.route("POST "+planPath+"/approve", access.Approve, s.approve)
 	s.route("POST "+planPath+"/reject", access.Approve, s.reject)
-	s.route("POST "+planPath+"/rollback", access.Write, s.rollback)
-	s.route("GET "+planPath+"/diff", access.Read, s.diff)
+	s.queryRoute("POST "+planPath+"/rollback", access.Write, s.rollback)
+	s.queryRoute("GET "+planPath+"/diff", access.Read, s.diff)
 }
 
 // @Summary	Compute a group's next plan
@@ -35,9 +35,6 @@ func (s *server) propose(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	request := planner.PlanRequest{IdempotencyKey: r.Header.Get("Idempotency-Key")}
-	if err := newQuery(r).err(); err != nil {
-		return err
-	}
 	if err := decodeOptional(r, &request); err != nil {
 		return err
 	}
@@ -59,21 +56,14 @@ func respondProposal(w http.ResponseWriter, key storage.Key, plan *planner.Plan,
 // @Param		after	query		string	false	"The next of the page before"
 // @Success	200		{object}	storage.Page[storage.PlanEntry]
 // @Router		/v1/clusters/{cluster}/groups/{group}/plans [get]
-func (s *server) listPlans(w http.ResponseWriter, r *http.Request) error {
+func (s *server) listPlans(w http.ResponseWriter, r *http.Request, q *query) error {
 	key, err := s.groupKey(r)
 	if err != nil {
 		return err
 	}
-	q := newQuery(r)
-	paging := q.paging()
-	if err := q.err(); err != nil {
-		return err
-	}
-	page, err := s.service.Plans(r.Context(), key, paging)
-	if err != nil {
-		return err
-	}
-	return respond(w, http.StatusOK, page)
+	return paged(w, q, func(p storage.Paging) (storage.Page[storage.PlanEntry], error) {
+		return s.service.Plans(r.Context(), key, p)
+	})
 }
 
 // @Summary	Read a plan
@@ -136,14 +126,18 @@ func (s *server) decide(w http.ResponseWriter, r *http.Request, decide func(cont
 // @Description	Restores that version's configs at once, and proposes its assignment as a new version.
 // @Tags			plans
 // @Param			request	body		planner.RollbackRequest	false	"Why"
+// @Param			confirm_remap	query	bool	false	"The same as in the body"
 // @Success		200,201	{object}	planner.Plan
 // @Router			/v1/clusters/{cluster}/groups/{group}/plans/{version}/rollback [post]
-func (s *server) rollback(w http.ResponseWriter, r *http.Request) error {
+func (s *server) rollback(w http.ResponseWriter, r *http.Request, q *query) error {
 	key, version, err := s.planKey(r)
 	if err != nil {
 		return err
 	}
-	var request planner.RollbackRequest
+	request := planner.RollbackRequest{ConfirmRemap: q.flag("confirm_remap")}
+	if err := q.err(); err != nil {
+		return err
+	}
 	if err := decodeOptional(r, &request); err != nil {
 		return err
 	}
@@ -159,12 +153,11 @@ func (s *server) rollback(w http.ResponseWriter, r *http.Request) error {
 // @Param		against	query		string	false	"live, or a version"	default(live)
 // @Success	200		{object}	diff.Report
 // @Router		/v1/clusters/{cluster}/groups/{group}/plans/{version}/diff [get]
-func (s *server) diff(w http.ResponseWriter, r *http.Request) error {
+func (s *server) diff(w http.ResponseWriter, r *http.Request, q *query) error {
 	key, version, err := s.planKey(r)
 	if err != nil {
 		return err
 	}
-	q := newQuery(r)
 	against := q.text("against")
 	base, isVersion := storage.ParseVersion(against)
 	if !isVersion && against != "" && against != "live" {

@@ -94,6 +94,17 @@ func TestStalePlansAreRefused(t *testing.T) {
 	s.Call("POST "+plansPath+"/4/approve", "").Want(409, "version 5 was approved")
 }
 
+func TestARollbackLeavesNoStoredPartitionWithoutAnOwner(t *testing.T) {
+	t.Parallel()
+	s := withPayments(t)
+	s.Call("PUT "+paymentsPath, `{"pattern":"orders.*","consumers":[{"id":"c"}]}`).Want(200)
+	s.Call("POST "+plansPath, "").Want(201)
+	s.Call("PUT "+ordersPath+"-eu", `{"partitions":2}`).Want(201)
+	s.Call("PUT "+paymentsPath, groupOf(2)).Want(200)
+	s.Call("POST "+plansPath+"/1/rollback", "").Want(409, "orders-eu")
+	s.Call("GET "+paymentsPath, "").Want(200, `"replicas":2`)
+}
+
 func TestIdempotencyKey(t *testing.T) {
 	t.Parallel()
 	s := withPayments(t)

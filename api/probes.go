@@ -4,6 +4,8 @@ import (
 	"context"
 	"net/http"
 	"time"
+
+	"planner/internal/access"
 )
 
 // Probe is the answer of a healthy service.
@@ -14,6 +16,7 @@ type Probe struct {
 func (s *server) probeRoutes() {
 	s.public("GET /healthz", s.healthz)
 	s.public("GET /readyz", s.readyz)
+	s.route("GET /metrics", access.Read, s.scrape)
 }
 
 // @Summary	Whether the process is alive
@@ -36,4 +39,14 @@ func (s *server) readyz(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return respond(w, http.StatusOK, Probe{"ready"})
+}
+
+// @Summary	Prometheus metrics: the watcher's records and this replica's HTTP traffic
+// @Tags		service
+// @Produce	plain
+// @Success	200	{string}	string
+// @Router		/metrics [get]
+func (s *server) scrape(w http.ResponseWriter, r *http.Request) error {
+	s.metrics.ServeHTTP(w, r)
+	return nil
 }

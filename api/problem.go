@@ -1,9 +1,11 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"strings"
 
@@ -40,50 +42,50 @@ const statusHungUp = 499
 var statuses = []struct {
 	err    error
 	status int
-	// private errors show only this text: the rest is for the log.
-	private bool
+	// detail, where set, is shown in place of the error's text, which is for the log.
+	detail string
 }{
-	{context.Canceled, statusHungUp, true},
-	{access.ErrUnauthenticated, http.StatusUnauthorized, false},
-	{access.ErrForbidden, http.StatusForbidden, false},
-	{storage.ErrNotFound, http.StatusNotFound, false},
-	{errMethod, http.StatusMethodNotAllowed, false},
-	{service.ErrConflict, http.StatusConflict, false},
-	{service.ErrStale, http.StatusPreconditionFailed, false},
-	{errTooLarge, http.StatusRequestEntityTooLarge, false},
-	{admission.ErrBusy, http.StatusServiceUnavailable, false},
-	{storage.ErrUnavailable, http.StatusServiceUnavailable, true},
-	{service.ErrUnreadable, http.StatusServiceUnavailable, false},
-	{context.DeadlineExceeded, http.StatusServiceUnavailable, true},
+	{context.Canceled, statusHungUp, "the request was abandoned"},
+	{access.ErrUnauthenticated, http.StatusUnauthorized, ""},
+	{access.ErrForbidden, http.StatusForbidden, ""},
+	{storage.ErrNotFound, http.StatusNotFound, ""},
+	{errMethod, http.StatusMethodNotAllowed, ""},
+	{service.ErrConflict, http.StatusConflict, ""},
+	{service.ErrStale, http.StatusPreconditionFailed, ""},
+	{errTooLarge, http.StatusRequestEntityTooLarge, ""},
+	{admission.ErrBusy, http.StatusServiceUnavailable, ""},
+	{storage.ErrUnavailable, http.StatusServiceUnavailable, storage.ErrUnavailable.Error()},
+	{service.ErrUnreadable, http.StatusServiceUnavailable, ""},
+	{context.DeadlineExceeded, http.StatusServiceUnavailable, "the request was stopped at its time limit of " + RequestTimeout.String()},
 }
 
-// ProblemFor returns what a caller may be told of an error.
-func ProblemFor(err error) Problem {
-	problem := Problem{Type: "about:blank", Status: http.StatusInternalServerError, Detail: "the service failed; its log has the cause"}
+// Explain returns what a caller may be told of an error, and logs what only the operator may.
+func Explain(log *slog.Logger, w http.ResponseWriter, r *http.Request, err error) *Problem {
+	problem := &Problem{
+		Type: "about:blank", Status: http.StatusInternalServerError, Detail: "the service failed; its log has the cause",
+		RequestID: w.Header().Get(requestIDHeader),
+	}
 	if bad, ok := errors.AsType[planner.Invalid](err); ok {
 		problem.Status, problem.Detail, problem.Errors = http.StatusBadRequest, err.Error(), bad
 	}
 	for _, known := range statuses {
 		if errors.Is(err, known.err) {
-			if problem.Status, problem.Detail = known.status, err.Error(); known.private {
-				problem.Detail = known.err.Error()
-			}
+			problem.Status, problem.Detail = known.status, cmp.Or(known.detail, err.Error())
 			break
 		}
 	}
 	problem.Title = http.StatusText(problem.Status)
-	return problem
-}
-
-func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
-	problem := ProblemFor(err)
-	problem.RequestID = w.Header().Get(requestIDHeader)
 	if problem.Status >= http.StatusInternalServerError {
-		s.Log.ErrorContext(r.Context(), "request failed", "request_id", problem.RequestID, "error", err)
+		log.ErrorContext(r.Context(), "request failed", "request_id", problem.RequestID, "error", err)
 	}
 	if problem.Status == http.StatusServiceUnavailable {
 		w.Header().Set("Retry-After", "2")
 	}
+	return problem
+}
+
+func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
+	problem := Explain(s.Log, w, r, err)
 	w.Header().Del("ETag")
 	text, _ := document.JSON(problem) // it holds only text and whole numbers
 	write(w, problem.Status, "application/problem+json", append(text, '\n'))
@@ -104,7 +106,7 @@ func (s *server) notFound(w http.ResponseWriter, r *http.Request) {
 func (s *server) methodNotAllowed(w http.ResponseWriter, r *http.Request) {
 	var allowed []string
 	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {
-		if s.router.Match(chi.NewRouteContext(), method, r.URL.EscapedPath()) {
+		if s.router.Match(chi.NewRouteContext(), method, sentPath(r)) {
 			allowed = append(allowed, method)
 		}
 	}

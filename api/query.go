@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"math"
 	"net/http"
 	"net/url"
@@ -10,7 +11,6 @@ import (
 	"unicode/utf8"
 
 	"planner/planner"
-	"planner/storage"
 )
 
 // query reads a URL's parameters. It gathers their faults, which err returns, and counts one that nobody read among them.
@@ -41,8 +41,11 @@ func (q *query) all(name string) []string {
 	return q.values[name]
 }
 
-// text returns a parameter, or "" where it is left out.
-func (q *query) text(name string) string {
+// text returns a parameter without the spaces around it, or "" where it is left out.
+func (q *query) text(name string) string { return strings.TrimSpace(q.exact(name)) }
+
+// exact is text for an id or a cursor, whose spaces count.
+func (q *query) exact(name string) string {
 	values := q.all(name)
 	if len(values) > 1 {
 		q.bad.Add(name, "is given %d times", len(values))
@@ -50,7 +53,7 @@ func (q *query) text(name string) string {
 	if len(values) == 0 {
 		return ""
 	}
-	return strings.TrimSpace(values[0])
+	return values[0]
 }
 
 func parameter[T any](q *query, name, expected string, parse func(string) (T, error)) *T {
@@ -82,26 +85,10 @@ func (q *query) flag(name string) bool {
 	return value != nil && *value
 }
 
-// The sizes of a page.
-const defaultLimit, maxLimit = 100, 1000
-
-func (q *query) paging() storage.Paging {
-	p := storage.Paging{Limit: defaultLimit}
-	if after := q.all("after"); len(after) > 0 {
-		p.After = after[0]
-	}
-	if limit := q.integer("limit"); limit != nil {
-		if p.Limit = *limit; p.Limit < 1 || p.Limit > maxLimit {
-			q.bad.Add("limit", "must be from 1 to %d, not %d", maxLimit, p.Limit)
-		}
-	}
-	return p
-}
-
 func (q *query) err() error {
 	for name := range q.values {
 		if !slices.Contains(q.known, name) {
-			q.bad.Add(name, "unknown parameter; this call takes: %s", strings.Join(q.known, ", "))
+			q.bad.Add(name, "unknown parameter; this call takes: %s", cmp.Or(strings.Join(q.known, ", "), "none"))
 		}
 	}
 	return q.bad.Err()

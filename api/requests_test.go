@@ -19,7 +19,14 @@ func TestFirstAnswers(t *testing.T) {
 	want := s.Call("POST /v1/simulate", scenario, "Content-Type: application/x-www-form-urlencoded").Want(200).Body
 	s.Call("POST /v1/simulate", "\ufefftopics: [{name: t, partitions: 2}]\r\nconsumers: [{id: a}] # one\r\n").Want(200, want)
 	s.Call("GET /openapi.json", "").Want(200, `"openapi": "3.`)
-	s.Call("GET /docs", "").Want(200, "/docs/swagger-ui-bundle.js")
+	s.Call("HEAD /healthz", "").Want(200)
+	for _, path := range []string{"/docs", "/docs/"} {
+		policy := s.Call("GET "+path, "").Want(200, "/docs/start.js").Header.Get("Content-Security-Policy")
+		if !strings.Contains(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
+			t.Errorf("the policy of %s is %q", path, policy)
+		}
+	}
+	s.Call("GET /docs/start.js", "").Want(200, "/openapi.json")
 	s.Call("GET /docs/swagger-ui-bundle.js", "").Want(200)
 }
 

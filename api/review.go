@@ -18,9 +18,6 @@ func (s *server) reviewRoutes() { s.route("POST /v1/review", access.Read, s.post
 // @Router			/v1/review [post]
 func (s *server) postReview(w http.ResponseWriter, r *http.Request) error {
 	var request review.Proposal
-	if err := newQuery(r).err(); err != nil {
-		return err
-	}
 	if err := decode(r, &request); err != nil {
 		return err
 	}

@@ -3,15 +3,17 @@
 package api
 
 import (
-	"fmt"
 	"log/slog"
 	"net/http"
 	"runtime"
+	"strings"
 
 	"github.com/go-chi/chi/v5"
+	chimiddleware "github.com/go-chi/chi/v5/middleware"
 
 	"planner/internal/access"
 	"planner/internal/admission"
+	"planner/internal/metrics"
 	"planner/internal/service"
 )
 
@@ -32,8 +34,7 @@ type server struct {
 	service *service.Service
 	router  chi.Router
 	gate    *admission.Gate
-	// observers are told of each request that has ended.
-	observers []func(exchange)
+	metrics *metrics.Metrics
 }
 
 // New returns the handler of the whole service.
@@ -46,18 +47,18 @@ func New(svc *service.Service, o Options) (http.Handler, error) {
 	if o.HeavyRequests <= 0 {
 		o.HeavyRequests = max(2, runtime.GOMAXPROCS(0)/2)
 	}
-	s := &server{Options: o, service: svc, router: chi.NewRouter(), gate: admission.NewGate(o.HeavyRequests)}
+	s := &server{Options: o, service: svc, router: chi.NewRouter(), gate: admission.NewGate(o.HeavyRequests), metrics: metrics.New(svc)}
 	guards, err := s.guards()
 	if err != nil {
 		return nil, err
 	}
-	s.router.Use(s.observe)
+	s.router.Use(s.observe, chimiddleware.GetHead)
 	s.router.Use(guards...)
 	s.router.NotFound(s.notFound)
 	s.router.MethodNotAllowed(s.methodNotAllowed)
 	for _, routes := range []func(){
-		s.probeRoutes, s.docsRoutes, s.simulateRoutes, s.capacityRoutes, s.reviewRoutes, s.clusterRoutes,
-		s.topicRoutes, s.groupRoutes, s.planRoutes, s.liveRoutes, s.watchRoutes, s.followRoutes,
+		s.probeRoutes, s.docsRoutes, s.simulateRoutes, s.ownerRoutes, s.capacityRoutes, s.reviewRoutes, s.keyRoutes, s.clusterRoutes,
+		s.topicRoutes, s.groupRoutes, s.applyRoutes, s.planRoutes, s.liveRoutes, s.watchRoutes, s.followRoutes,
 	} {
 		routes()
 	}
@@ -75,8 +76,19 @@ const (
 // handler answers a request, or returns an error before it has written anything.
 type handler func(http.ResponseWriter, *http.Request) error
 
-// route serves a pattern such as "GET /v1/simulate" to the callers that have a role.
+// route serves a pattern such as "GET /v1/clusters" to the callers that have a role. It refuses any parameter,
+// so that a call with a made-up one, such as dry_run, does not go ahead.
 func (s *server) route(pattern string, role access.Role, handle handler) {
+	s.queryRoute(pattern, role, func(w http.ResponseWriter, r *http.Request, q *query) error {
+		if err := q.err(); err != nil {
+			return err
+		}
+		return handle(w, r)
+	})
+}
+
+// queryRoute is route for a call that has parameters. Its handler reads them, and then checks [query.err].
+func (s *server) queryRoute(pattern string, role access.Role, handle func(http.ResponseWriter, *http.Request, *query) error) {
 	s.public(pattern, func(w http.ResponseWriter, r *http.Request) error {
 		caller, err := s.Tokens.Identify(bearer(r))
 		if err != nil {
@@ -86,14 +98,13 @@ func (s *server) route(pattern string, role access.Role, handle handler) {
 		if err := caller.Need(role); err != nil {
 			return err
 		}
-		return handle(w, r.WithContext(access.With(r.Context(), caller)))
+		return handle(w, r.WithContext(access.With(r.Context(), caller)), newQuery(r))
 	})
 }
 
 // public serves a pattern to everyone.
 func (s *server) public(pattern string, handle handler) {
-	var method, path string
-	_, _ = fmt.Sscan(pattern, &method, &path) // chi refuses an empty method or path
+	method, path, _ := strings.Cut(pattern, " ")
 	s.router.MethodFunc(method, path, func(w http.ResponseWriter, r *http.Request) {
 		if err := handle(w, r); err != nil {
 			s.fail(w, r, err)

@@ -12,11 +12,8 @@ import (
 
 func (s *server) simulateRoutes() {
 	s.route("POST /v1/simulate", access.Read, s.postSimulate)
-	s.route("GET /v1/simulate", access.Read, s.getSimulate)
+	s.queryRoute("GET /v1/simulate", access.Read, s.getSimulate)
 	s.route("POST /v1/compare", access.Read, s.compare)
-	s.route("POST /v1/owners", access.Read, s.postOwners)
-	s.route("GET /v1/owners", access.Read, s.getOwners)
-	s.route("GET "+planPath+"/owners", access.Read, s.planOwners)
 }
 
 // @Summary	Say who will read which partition
@@ -25,20 +22,11 @@ func (s *server) simulateRoutes() {
 // @Success	200			{object}	planner.Result
 // @Router		/v1/simulate [post]
 func (s *server) postSimulate(w http.ResponseWriter, r *http.Request) error {
-	scenario, err := bodyScenario(r, newQuery(r))
-	if err != nil {
+	scenario := &planner.Scenario{}
+	if err := decode(r, scenario); err != nil {
 		return err
 	}
 	return answerSimulation(w, r, scenario, nil)
-}
-
-// bodyScenario ends the query and reads the body.
-func bodyScenario(r *http.Request, q *query) (*planner.Scenario, error) {
-	if err := q.err(); err != nil {
-		return nil, err
-	}
-	scenario := &planner.Scenario{}
-	return scenario, decode(r, scenario)
 }
 
 // @Summary	Say who will read which partition, from one line
@@ -53,8 +41,8 @@ func bodyScenario(r *http.Request, q *query) (*planner.Scenario, error) {
 // @Param		cluster		query		string		false	"Where bare topics are looked up"	default(default)
 // @Success	200			{object}	planner.Result
 // @Router		/v1/simulate [get]
-func (s *server) getSimulate(w http.ResponseWriter, r *http.Request) error {
-	scenario, notes, err := s.queryScenario(r.Context(), newQuery(r))
+func (s *server) getSimulate(w http.ResponseWriter, r *http.Request, q *query) error {
+	scenario, notes, err := s.queryScenario(r.Context(), q)
 	if err != nil {
 		return err
 	}
@@ -83,8 +71,8 @@ func runAdmitted(ctx context.Context, scenario *planner.Scenario) (*planner.Resu
 // @Success	200			{object}	simulate.Comparison
 // @Router		/v1/compare [post]
 func (s *server) compare(w http.ResponseWriter, r *http.Request) error {
-	scenario, err := bodyScenario(r, newQuery(r))
-	if err != nil {
+	scenario := &planner.Scenario{}
+	if err := decode(r, scenario); err != nil {
 		return err
 	}
 	if err := admission.Scenario(r.Context(), scenario, len(planner.AllStrategies)); err != nil {

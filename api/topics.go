@@ -5,13 +5,30 @@ import (
 
 	"planner/internal/access"
 	"planner/planner"
+	"planner/storage"
 )
 
 func (s *server) topicRoutes() {
-	s.route("GET "+clusterPath+"/topics", access.Read, s.listTopics)
+	s.queryRoute("GET "+clusterPath+"/topics", access.Read, s.listTopics)
 	s.route("GET "+topicPath, access.Read, s.getTopic)
-	s.route("PUT "+topicPath, access.Write, s.putTopic)
-	s.route("DELETE "+topicPath, access.Write, s.deleteTopic)
+	s.queryRoute("PUT "+topicPath, access.Write, s.putTopic)
+	s.queryRoute("DELETE "+topicPath, access.Write, s.deleteTopic)
+}
+
+// @Summary List the stored topics
+// @Tags configs
+// @Param limit query int false "The most items on a page"
+// @Param after query string false "The next of the page before"
+// @Success 200 {object} storage.Page[planner.TopicConfig]
+// @Router /v1/clusters/{cluster}/topics [get]
+func (s *server) listTopics(w http.ResponseWriter, r *http.Request, q *query) error {
+	cluster, err := s.cluster(r)
+	if err != nil {
+		return err
+	}
+	return paged(w, q, func(p storage.Paging) (storage.Page[planner.TopicConfig], error) {
+		return s.service.Topics(r.Context(), cluster, p)
+	})
 }
 
 // @Summary Read a topic's config
@@ -40,12 +57,11 @@ func (s *server) getTopic(w http.ResponseWriter, r *http.Request) error {
 // @Param If-Match header string false "The ETag that was read; a stale one gets 412"
 // @Success 200,201 {object} planner.TopicConfig
 // @Router /v1/clusters/{cluster}/topics/{topic} [put]
-func (s *server) putTopic(w http.ResponseWriter, r *http.Request) error {
+func (s *server) putTopic(w http.ResponseWriter, r *http.Request, q *query) error {
 	key, err := s.topicKey(r)
 	if err != nil {
 		return err
 	}
-	q := newQuery(r)
 	confirmRemap := q.flag("confirm_remap")
 	if err := q.err(); err != nil {
 		return err
@@ -63,13 +79,18 @@ func (s *server) putTopic(w http.ResponseWriter, r *http.Request) error {
 
 // @Summary Delete a topic's config, and keep the plans made from it
 // @Tags configs
+// @Param confirm_remap query bool false "Go ahead although the topic has routes, whose mapping is then lost"
 // @Param If-Match header string false "The ETag that was read; a stale one gets 412"
 // @Success 204 "Deleted"
 // @Router /v1/clusters/{cluster}/topics/{topic} [delete]
-func (s *server) deleteTopic(w http.ResponseWriter, r *http.Request) error {
+func (s *server) deleteTopic(w http.ResponseWriter, r *http.Request, q *query) error {
 	key, err := s.topicKey(r)
 	if err != nil {
 		return err
 	}
-	return noContent(w, s.service.DeleteTopic(r.Context(), key, precondition(r)))
+	confirmRemap := q.flag("confirm_remap")
+	if err := q.err(); err != nil {
+		return err
+	}
+	return noContent(w, s.service.DeleteTopic(r.Context(), key, precondition(r), confirmRemap))
 }

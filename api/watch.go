@@ -4,32 +4,15 @@ import (
 	"net/http"
 
 	"planner/internal/access"
-	"planner/internal/metrics"
 	"planner/planner/health"
 	"planner/storage"
 )
 
 func (s *server) watchRoutes() {
-	s.route("GET "+groupPath+"/health", access.Read, s.health)
+	s.queryRoute("GET "+groupPath+"/health", access.Read, s.health)
 	s.route("GET "+groupPath+"/status", access.Read, s.status)
-	s.route("GET "+groupPath+"/history", access.Read, s.history)
-	s.route("GET "+clusterPath+"/status", access.Read, s.statuses)
-
-	exported := metrics.New(s.service)
-	s.observers = append(s.observers, func(e exchange) { exported.Count(e.method, e.route, e.status, e.duration) })
-	s.route("GET /metrics", access.Read, scrape(exported))
-}
-
-// @Summary	Prometheus metrics: the watcher's records and this replica's HTTP traffic
-// @Tags		service
-// @Produce	plain
-// @Success	200	{string}	string
-// @Router		/metrics [get]
-func scrape(exported http.Handler) handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		exported.ServeHTTP(w, r)
-		return nil
-	}
+	s.queryRoute("GET "+groupPath+"/history", access.Read, s.history)
+	s.queryRoute("GET "+clusterPath+"/status", access.Read, s.statuses)
 }
 
 // @Summary	Run the checks on a stored or running group
@@ -37,12 +20,11 @@ func scrape(exported http.Handler) handler {
 // @Param		wait	query		bool	false	"Whether to take a few seconds to measure traffic and the trend of high lag (default true)"
 // @Success	200		{object}	health.Health
 // @Router		/v1/clusters/{cluster}/groups/{group}/health [get]
-func (s *server) health(w http.ResponseWriter, r *http.Request) error {
+func (s *server) health(w http.ResponseWriter, r *http.Request, q *query) error {
 	key, err := s.groupKey(r)
 	if err != nil {
 		return err
 	}
-	q := newQuery(r)
 	wait := q.flag("wait") || !q.values.Has("wait")
 	if err := q.err(); err != nil {
 		return err
@@ -76,12 +58,12 @@ func (s *server) status(w http.ResponseWriter, r *http.Request) error {
 // @Param		after	query		string	false	"The next of the page before"
 // @Success	200		{object}	storage.Page[health.HistoryEntry]
 // @Router		/v1/clusters/{cluster}/groups/{group}/history [get]
-func (s *server) history(w http.ResponseWriter, r *http.Request) error {
+func (s *server) history(w http.ResponseWriter, r *http.Request, q *query) error {
 	key, err := s.groupKey(r)
 	if err != nil {
 		return err
 	}
-	return paged(w, newQuery(r), func(p storage.Paging) (storage.Page[health.HistoryEntry], error) {
+	return paged(w, q, func(p storage.Paging) (storage.Page[health.HistoryEntry], error) {
 		return s.service.History(r.Context(), key, p)
 	})
 }
@@ -93,27 +75,13 @@ func (s *server) history(w http.ResponseWriter, r *http.Request) error {
 // @Param		after	query		string	false	"The next of the page before"
 // @Success	200		{object}	storage.Page[storage.GroupStatus]
 // @Router		/v1/clusters/{cluster}/status [get]
-func (s *server) statuses(w http.ResponseWriter, r *http.Request) error {
+func (s *server) statuses(w http.ResponseWriter, r *http.Request, q *query) error {
 	cluster, err := s.cluster(r)
 	if err != nil {
 		return err
 	}
-	q := newQuery(r)
 	search := q.text("search")
 	return paged(w, q, func(p storage.Paging) (storage.Page[storage.GroupStatus], error) {
 		return s.service.Statuses(r.Context(), cluster, search, p)
 	})
-}
-
-// paged answers with the page that the query asks for. The caller has read the query's other parameters.
-func paged[T any](w http.ResponseWriter, q *query, list func(storage.Paging) (storage.Page[T], error)) error {
-	paging := q.paging()
-	if err := q.err(); err != nil {
-		return err
-	}
-	page, err := list(paging)
-	if err != nil {
-		return err
-	}
-	return respond(w, http.StatusOK, page)
 }

@@ -11,7 +11,6 @@ import (
 	"planner/planner"
 	"planner/planner/capacity"
 	"planner/planner/document"
-	"planner/planner/review"
 )
 
 // Capacity sizes a stored or running group. With a sampling, the service measures its traffic.
@@ -43,12 +42,4 @@ func queryOf[T any](object T) (url.Values, error) {
 		query.Set(name, string(value))
 	}
 	return query, err
-}
-
-// Review holds a proposal against a baseline. A request that names no cluster is for the client's.
-func (c *Client) Review(ctx context.Context, ask review.Proposal) (*review.Assessment, error) {
-	if ask.Cluster == "" {
-		ask.Cluster = c.Cluster
-	}
-	return fetch[review.Assessment](ctx, c, withBody(request{method: http.MethodPost, path: "/v1/review"}, ask))
 }

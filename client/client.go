@@ -13,8 +13,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"planner/planner"
 	"planner/planner/document"
 )
@@ -94,12 +92,16 @@ func (c *Client) send(ctx context.Context, r request) (int, []byte, error) {
 		return 0, nil, fmt.Errorf("call the service: %w", err)
 	}
 	defer answer.Body.Close()
+	// After a 301 or a 302 a write goes on as a read, whose success would pass for the write's.
+	if answer.Request.Method != r.method {
+		return 0, nil, fmt.Errorf("the %s was redirected to %s, and not carried out: use the service's address there", r.method, answer.Request.URL.Redacted())
+	}
 	body, err := io.ReadAll(answer.Body)
 	if err != nil || answer.StatusCode < http.StatusMultipleChoices {
 		return answer.StatusCode, body, err
 	}
 	refusal := &Error{Status: answer.StatusCode, Detail: "the service answered " + answer.Status}
-	_ = json.Unmarshal(body, refusal) // a proxy's answer is no problem document, and its status must do
+	_ = document.ReadBack(body, refusal) // a proxy's answer is no problem document, and its status must do
 	return answer.StatusCode, nil, refusal
 }
 
@@ -110,7 +112,7 @@ func call[T any](ctx context.Context, c *Client, r request) (_ *T, created bool,
 		return nil, false, err
 	}
 	value := new(T)
-	if err := json.Unmarshal(body, value); err != nil {
+	if err := document.ReadBack(body, value); err != nil {
 		return nil, false, fmt.Errorf("the service's answer is not a planner's: %w", err)
 	}
 	return value, status == http.StatusCreated, nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 
 	"planner/planner"
@@ -55,7 +54,7 @@ func (c Configs[C, Body]) query(ctx context.Context, maxBytes int, clause string
 		if err := rows.Scan(&name, &stamp.Revision, &stamp.UpdatedAt, &text); err != nil {
 			return nil, nil, translate(err)
 		}
-		if err := json.Unmarshal(text, &body); err != nil {
+		if err := document.ReadBack(text, &body); err != nil {
 			return nil, nil, fmt.Errorf("stored %s %q: %w", c.noun, name, err)
 		}
 		stamp.UpdatedAt = stamp.UpdatedAt.UTC()
@@ -80,6 +79,16 @@ func (c Configs[C, Body]) Get(ctx context.Context, key Key) (*C, error) {
 		return nil, c.notFound(key)
 	}
 	return &configs[0], nil
+}
+
+// Stamp says which edit of a config is stored, without reading the config.
+func (c Configs[C, Body]) Stamp(ctx context.Context, key Key) (*planner.Stamp, error) {
+	var stamp planner.Stamp
+	if err := c.db.QueryRow(ctx, `SELECT revision, updated_at FROM `+c.table+` WHERE config IS NOT NULL AND cluster = $1 AND name = $2`,
+		key.Cluster, key.Name).Scan(&stamp.Revision, &stamp.UpdatedAt); err != nil {
+		return nil, translate(err)
+	}
+	return &stamp, nil
 }
 
 func (c Configs[C, Body]) notFound(key Key) error {

@@ -1,5 +1,7 @@
 package storage
 
+import "planner/planner"
+
 // Page is one part of a list.
 type Page[T any] struct {
 	Items []T `json:"items"`
@@ -12,6 +14,8 @@ type Paging struct {
 	After string
 	Limit int
 }
+
+var errBadCursor = planner.Invalidf("after", "must be the next of an earlier page")
 
 // pageOf makes a page of up to limit items from a query that asked for one more.
 func pageOf[T any](items []T, limit int, cursor func(T) string) Page[T] {

@@ -7,7 +7,6 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 
 	"planner/planner"
@@ -93,7 +92,7 @@ func (q Queries) Plan(ctx context.Context, group Key, entry *PlanEntry) (*planne
 		return nil, translate(err)
 	}
 	plan := &planner.Plan{PlanHeader: entry.PlanHeader}
-	if err := json.Unmarshal(text, &plan.Computation); err != nil {
+	if err := document.ReadBack(text, &plan.Computation); err != nil {
 		return nil, fmt.Errorf("stored plan %d of group %q: %w", entry.Version, group.Name, err)
 	}
 	return plan, nil
@@ -106,7 +105,7 @@ func (q Queries) Plans(ctx context.Context, group Key, p Paging) (Page[PlanEntry
 		before, ok = ParseVersion(p.After)
 	}
 	if !ok || before < 0 {
-		return Page[PlanEntry]{}, planner.Invalidf("after", "must be the next of an earlier page")
+		return Page[PlanEntry]{}, errBadCursor
 	}
 	rows, _ := q.db.Query(ctx, `SELECT `+entryColumns+` FROM plans WHERE cluster = $1 AND group_name = $2 AND version < $3
 		ORDER BY version DESC LIMIT $4`, group.Cluster, group.Name, before, p.Limit+1) // rows carries the error

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5"
 
-	"planner/planner"
 	"planner/planner/health"
 )
 
@@ -73,11 +73,9 @@ func (q Queries) Statuses(ctx context.Context, cluster, search string, p Paging)
 	return pageOf(statuses, p.Limit, func(s GroupStatus) string { return fmt.Sprintf("%d:%d:%s", s.rank, s.evenness, s.Name) }), err
 }
 
-var errBadCursor = planner.Invalidf("after", "must be the next of an earlier page")
-
 func parseStatusCursor(cursor string) (GroupStatus, bool) {
 	parts := strings.SplitN(cursor, ":", 3)
-	if len(parts) < 3 {
+	if len(parts) < 3 || !utf8.ValidString(cursor) || strings.ContainsRune(cursor, 0) {
 		return GroupStatus{}, false
 	}
 	rank, rankErr := strconv.ParseInt(parts[0], 10, 32)
@@ -90,19 +88,22 @@ func (q Queries) AllStatuses(ctx context.Context, cluster string) ([]GroupStatus
 	return q.statuses(ctx, `cluster = $1`, cluster)
 }
 
-// StatusCounts say how many of a cluster's stored groups need attention. A group can count in several.
+// StatusCounts say how many of a cluster's worst groups need attention. A group can count in several.
 type StatusCounts struct {
 	Groups, Drifted, Unhealthy, AwaitingReview int
 	// Unwatched counts the groups whose status is missing or stale.
 	Unwatched int
+	// More says that the cluster has more groups than were counted.
+	More bool
 }
 
-// CountStatuses sums up a cluster.
-func (q Queries) CountStatuses(ctx context.Context, cluster string) (c StatusCounts, err error) {
+// CountStatuses sums up the first groups of [Queries.Statuses], so that its cost does not grow with the cluster.
+func (q Queries) CountStatuses(ctx context.Context, cluster string, most int) (c StatusCounts, err error) {
 	err = q.db.QueryRow(ctx, `
+		WITH listed AS NOT MATERIALIZED (SELECT * FROM group_status WHERE cluster = $1 ORDER BY rank, evenness, name)
 		SELECT count(*), count(*) FILTER (WHERE verdict = 'drifted'), count(*) FILTER (WHERE health IN ('warning', 'error')),
-			count(awaiting_review), count(*) FILTER (WHERE coalesce(stale_at < now(), true))
-		FROM group_status WHERE cluster = $1`, cluster).Scan(&c.Groups, &c.Drifted, &c.Unhealthy, &c.AwaitingReview, &c.Unwatched)
+			count(awaiting_review), count(*) FILTER (WHERE coalesce(stale_at < now(), true)), EXISTS (SELECT FROM listed OFFSET $2)
+		FROM (SELECT * FROM listed LIMIT $2) worst`, cluster, most).Scan(&c.Groups, &c.Drifted, &c.Unhealthy, &c.AwaitingReview, &c.Unwatched, &c.More)
 	return c, translate(err)
 }
 

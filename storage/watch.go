@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 
 	"planner/planner"
@@ -43,12 +42,12 @@ func (q Queries) Watched(ctx context.Context, cluster string, names []string) (m
 	var status, memory, computation []byte
 	_, err := pgx.ForEachRow(rows, []any{&name, &checkedAt, &status, &memory, &version, &computation}, func() error {
 		w := &Watched{CheckedAt: checkedAt}
-		if status != nil && errors.Join(json.Unmarshal(status, &w.Status), json.Unmarshal(memory, &w.Memory)) != nil {
+		if status != nil && errors.Join(document.ReadBack(status, &w.Status), document.ReadBack(memory, &w.Memory)) != nil {
 			w.Status, w.Memory = nil, track.Memory{} // The next views make both again.
 		}
 		if version > 0 {
 			w.Approved = &planner.Plan{PlanHeader: planner.PlanHeader{Version: version, State: planner.Approved}}
-			if err := json.Unmarshal(computation, &w.Approved.Computation); err != nil {
+			if err := document.ReadBack(computation, &w.Approved.Computation); err != nil {
 				w.Approved, w.Err = nil, fmt.Errorf("stored plan %d of group %q: %w", version, name, err)
 			}
 		}

@@ -99,9 +99,13 @@ func TestStatusesComeWorstFirst(t *testing.T) {
 	if got, want := s.list(""), "failing drifted warned awaits new:1 new:2 uneven even"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	counts, err := s.CountStatuses(t.Context(), "c")
+	counts, err := s.CountStatuses(t.Context(), "c", 8)
 	if want := (storage.StatusCounts{Groups: 8, Drifted: 1, Unhealthy: 2, AwaitingReview: 1, Unwatched: 2}); err != nil || counts != want {
 		t.Errorf("got %+v, %v, want %+v", counts, err, want)
+	}
+	counts, err = s.CountStatuses(t.Context(), "c", 3)
+	if want := (storage.StatusCounts{Groups: 3, Drifted: 1, Unhealthy: 2, More: true}); err != nil || counts != want {
+		t.Errorf("of the worst three: got %+v, %v, want %+v", counts, err, want)
 	}
 	_, err = s.Decide(t.Context(), inC("awaits"), 1, planner.Approved, "someone")
 	s.must(err)

@@ -11,10 +11,6 @@ import (
 	"planner/planner/capacity"
 )
 
-type capacityCommands struct {
-	Capacity capacityCommand `cmd:"" help:"Say how many consumers and partitions are needed. A file needs no server."`
-}
-
 type capacityCommand struct {
 	File  string `arg:"" optional:"" help:"A scenario, as YAML or JSON; - is standard input."`
 	Group string `placeholder:"ID" help:"In place of a file: a group that the service has stored, or that is running."`
@@ -56,19 +52,6 @@ func (f sizingFlags) over(file *planner.Sizing) *planner.Sizing {
 		z.Backlog, z.Lag = f.Backlog, nil
 	}
 	return &z
-}
-
-// measureFlags ask for the traffic that the broker shows, for a command that stores nothing.
-type measureFlags struct {
-	LiveLoad bool `help:"Use the load that the broker shows. --window, --peak and --sample imply it."`
-	samplingFlags
-}
-
-func (f measureFlags) sampling() *planner.Sampling {
-	if f == (measureFlags{}) {
-		return nil
-	}
-	return new(planner.Sampling(f.samplingFlags))
 }
 
 func (c *capacityCommand) Run(ctx context.Context, t *terminal) error {

@@ -1,11 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"net/http"
 
-	"planner/client"
 	"planner/internal/render"
 	"planner/planner/diff"
 )
@@ -19,16 +19,10 @@ type diffCommand struct {
 }
 
 func (c *diffCommand) Run(ctx context.Context, t *terminal) error {
-	versions := []string{c.Version}
-	if c.Version == "" {
-		versions = []string{"approved", "latest"}
-	}
-	var report *diff.Report
-	var err error
-	for _, version := range versions {
-		report, err = c.client().Diff(ctx, c.Group, version, c.Against)
-		if refusal, ok := errors.AsType[*client.Error](err); !ok || refusal.Status != http.StatusNotFound {
-			break
+	report, err := c.client().Diff(ctx, c.Group, cmp.Or(c.Version, "approved"), c.Against)
+	if c.Version == "" && refusedWith(err, http.StatusNotFound) {
+		if report, err = c.client().Diff(ctx, c.Group, "latest", c.Against); err == nil {
+			fmt.Fprintln(t.stderr, "no plan is approved, so this compares the latest")
 		}
 	}
 	if err != nil {
@@ -37,5 +31,11 @@ func (c *diffCommand) Run(ctx context.Context, t *terminal) error {
 	if err := show(t, c.outputFlags, report, (*render.Page).Diff); err != nil {
 		return err
 	}
-	return map[diff.Verdict]error{diff.Drifted: exitFailed, diff.Unknown: exitUnknown}[report.Verdict]
+	switch report.Verdict {
+	case diff.InSync:
+		return nil
+	case diff.Drifted:
+		return exitFailed
+	}
+	return exitUnknown
 }

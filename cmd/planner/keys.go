@@ -78,7 +78,7 @@ func readCounts(t *terminal, path string, counted bool, sample *keys.KeySample) 
 	if len(data) > document.MaxJSONBytes {
 		return fmt.Errorf("is over the limit of %d MiB: count the keys with sort | uniq -c, and use --counts", document.MaxJSONBytes>>20)
 	}
-	if !utf8.Valid(data) {
+	if data, err = document.Text(data); err != nil || !utf8.Valid(data) {
 		return errors.New("is not UTF-8 text: write binary keys in hex or base64, and set --encoding")
 	}
 	sample.Counts = map[string]float64{}

@@ -3,24 +3,14 @@ package main
 import (
 	"context"
 	"errors"
-	"os"
-	"slices"
-
-	"github.com/alecthomas/kong"
+	"fmt"
+	"net/http"
 
 	"planner/internal/render"
 	"planner/internal/service"
-	"planner/planner"
-	"planner/planner/adopt"
-	"planner/planner/document"
 	"planner/planner/live"
 	"planner/storage"
 )
-
-type liveCommands struct {
-	Live   liveCommand   `cmd:"" help:"Show a running group's members and lag. With --brokers it needs no service."`
-	Import importCommand `cmd:"" help:"Measure and store a running group, and say what would balance it. Takes --brokers too."`
-}
 
 // runningGroup names a group, to be read through the service or straight from the brokers.
 type runningGroup struct {
@@ -28,17 +18,6 @@ type runningGroup struct {
 	sourceFlags
 	serverFlags
 	outputFlags
-}
-
-// AfterApply lets a named service win over brokers that only the environment gives, as those may be meant for serve.
-func (g *runningGroup) AfterApply(command *kong.Context) error { //nolint:unparam // kong fixes the signature
-	typed := func(name string) bool {
-		return slices.ContainsFunc(command.Path, func(p *kong.Path) bool { return p.Flag != nil && p.Flag.Name == name })
-	}
-	if !typed("brokers") && !typed("config") && (typed("server") || os.Getenv("PLANNER_SERVER") != "") {
-		g.sourceFlags = sourceFlags{}
-	}
-	return nil
 }
 
 func (g *runningGroup) direct() bool { return len(g.Brokers) > 0 || g.Config != "" }
@@ -65,6 +44,10 @@ type liveCommand struct{ runningGroup }
 
 func (c *liveCommand) Run(ctx context.Context, t *terminal) error {
 	view, err := c.read(ctx, t)
+	if errors.Is(err, service.ErrUnreadable) || refusedWith(err, http.StatusServiceUnavailable) {
+		report(t.stderr, fmt.Errorf("the lag is unknown: %w", err))
+		return exitUnknown
+	}
 	if err != nil {
 		return err
 	}
@@ -80,55 +63,5 @@ func (c *liveCommand) read(ctx context.Context, t *terminal) (*live.View, error)
 	}
 	return readDirectly(t, &c.runningGroup, func(s *service.Service, key storage.Key) (*live.View, error) {
 		return s.Live(ctx, key)
-	})
-}
-
-type importCommand struct {
-	runningGroup
-	samplingFlags
-	File        string `short:"f" placeholder:"FILE" help:"Write a scenario file, and store nothing. With - print it in place of the report."`
-	DryRun      bool   `help:"Store nothing in the service."`
-	Replace     bool   `help:"Overwrite the file, or else the group's stored config and its topics' stored loads."`
-	BalanceOn   string `placeholder:"UNIT" help:"messages (the default) or bytes."`
-	Library     string `name:"client" help:"The consumers' library: java, librdkafka, franz-go, sarama or kafka-go."`
-	Consumers   int    `placeholder:"N" help:"For a group that shows no members: how many consumers it has when it runs."`
-	Parallelism int    `placeholder:"N" help:"For a Flink job's group: the parallelism of its source."`
-}
-
-func (c *importCommand) Run(ctx context.Context, t *terminal) error {
-	if _, err := os.Lstat(c.File); err == nil && c.File != "-" && !c.Replace {
-		return errors.New(c.File + " exists: give --replace to overwrite it")
-	}
-	imported, err := c.read(ctx, t)
-	if err != nil {
-		return err
-	}
-	if c.File != "" {
-		text, err := document.YAML(imported.Scenario)
-		if err != nil {
-			return err
-		}
-		if c.File == "-" {
-			_, err = t.stdout.Write(text)
-			return err
-		}
-		if err := os.WriteFile(c.File, text, 0o666); err != nil {
-			return err
-		}
-	}
-	return show(t, c.outputFlags, imported, (*render.Page).Imported)
-}
-
-func (c *importCommand) read(ctx context.Context, t *terminal) (*adopt.Imported, error) {
-	request := adopt.ImportRequest{
-		Sampling: planner.Sampling(c.samplingFlags), DryRun: c.DryRun || c.direct() || c.File != "",
-		BalanceOn: planner.Measure(c.BalanceOn), Client: planner.Client(c.Library), Consumers: c.Consumers, Parallelism: c.Parallelism,
-	}
-	request.Replace = c.Replace && !request.DryRun
-	if !c.direct() {
-		return c.client().Import(ctx, c.Group, request)
-	}
-	return readDirectly(t, &c.runningGroup, func(s *service.Service, key storage.Key) (*adopt.Imported, error) {
-		return s.Import(ctx, key, request)
 	})
 }

@@ -28,7 +28,7 @@ func TestImportAndLive(t *testing.T) {
 		broker.Join("g", kgo.ConsumeTopics("orders"), kgo.InstanceID(id), kgo.DisableAutoCommit())
 	}
 	broker.Settle("g", 2)
-	t.Setenv("PLANNER_SAMPLE", "100ms")
+	t.Setenv("PLANNER_IMPORT_SAMPLE", "100ms")
 	brokers, file := "--brokers="+broker.ListenAddrs()[0], filepath.Join(t.TempDir(), "g.yaml")
 
 	invoke(t, []string{"live", "g", brokers}, 0, "Stable, 2 members", "Total lag 200.")
@@ -40,6 +40,10 @@ func TestImportAndLive(t *testing.T) {
 	t.Setenv("PLANNER_BROKERS", broker.ListenAddrs()[0])
 	server := "--server=" + apitest.Start(t, apitest.Options{Broker: broker}).URL
 	invoke(t, []string{"import", "g", server}, 0, "Stored the group and 1 topic.")
-	invoke(t, []string{"plan", "g", server, "--live-load", "-o", "json"}, 0, `"measured_at"`)
+	invoke(t, []string{"plan", "g", server, "--sample=100ms", "-o", "json"}, 0, `"measured_at"`)
 	invoke(t, []string{"live", "g", server}, 0, "Total lag 200.")
+
+	broker.Close()
+	invoke(t, []string{"live", "g", server}, 3, "lag is unknown")
+	invoke(t, []string{"live", "g", brokers}, 3, "lag is unknown")
 }

@@ -9,16 +9,15 @@ type samplingFlags struct {
 	Sample string `placeholder:"3s" help:"The time between two readings of the end offsets."`
 }
 
-// loadFlags ask for the traffic that the broker shows.
-type loadFlags struct {
-	LiveLoad  bool `help:"Use the load that the broker shows. --window, --peak, --sample and --store-load imply it."`
-	StoreLoad bool `help:"Also write that load to the topics' configs, which other groups share."`
+// measureFlags ask for the traffic that the broker shows.
+type measureFlags struct {
+	LiveLoad bool `help:"Use the load that the broker shows. --window, --peak and --sample imply it."`
 	samplingFlags
 }
 
-func (f loadFlags) request() *planner.LoadRequest {
-	if f == (loadFlags{}) {
+func (f measureFlags) sampling() *planner.Sampling {
+	if f == (measureFlags{}) {
 		return nil
 	}
-	return &planner.LoadRequest{Sampling: planner.Sampling(f.samplingFlags), Store: f.StoreLoad}
+	return new(planner.Sampling(f.samplingFlags))
 }

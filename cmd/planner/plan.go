@@ -7,25 +7,22 @@ import (
 	"planner/planner"
 )
 
-type planCommands struct {
-	Plan     planCommand     `cmd:"" help:"Compute a stored group's next plan."`
-	Show     showCommand     `cmd:"" help:"Print a stored plan."`
-	Approve  approveCommand  `cmd:"" help:"Approve a proposed plan."`
-	Reject   rejectCommand   `cmd:"" help:"Reject a proposed plan."`
-	Rollback rollbackCommand `cmd:"" help:"Restore an earlier version's configs, and propose its assignment again."`
-}
-
 type planCommand struct {
 	Group          string `arg:"" help:"The Kafka group id."`
 	Note           string `help:"Why, for whoever reviews the plan."`
 	IdempotencyKey string `placeholder:"KEY" help:"A repeat of the command with this key returns the same plan."`
-	loadFlags
+	measureFlags
+	StoreLoad bool `help:"Use live load, and also write it to the topics' configs, which other groups share."`
 	serverFlags
 	outputFlags
 }
 
 func (c *planCommand) Run(ctx context.Context, t *terminal) error {
-	plan, created, err := c.client().Propose(ctx, c.Group, planner.PlanRequest{Note: c.Note, Load: c.request(), IdempotencyKey: c.IdempotencyKey})
+	request := planner.PlanRequest{Note: c.Note, IdempotencyKey: c.IdempotencyKey}
+	if c.sampling() != nil || c.StoreLoad {
+		request.Load = &planner.LoadRequest{Sampling: planner.Sampling(c.samplingFlags), Store: c.StoreLoad}
+	}
+	plan, created, err := c.client().Propose(ctx, c.Group, request)
 	if err != nil {
 		return err
 	}

@@ -5,15 +5,10 @@ import (
 	"errors"
 	"net/http"
 
-	"planner/client"
 	"planner/internal/render"
 	"planner/planner"
 	"planner/planner/review"
 )
-
-type reviewCommands struct {
-	Review reviewCommand `cmd:"" help:"Say what a proposed scenario would change. Files need no server. Exits 0 passed, 2 failed, 3 unknown."`
-}
 
 type reviewCommand struct {
 	File     string `arg:"" help:"The proposed scenario, as YAML or JSON; - is standard input."`
@@ -74,7 +69,7 @@ func (c *reviewCommand) review(ctx context.Context, t *terminal) (*review.Assess
 // ask calls the service. Unless that finds fault with the request, a failure leaves the baseline unread.
 func (c *reviewCommand) ask(ctx context.Context, request review.Proposal) (*review.Assessment, error) {
 	report, err := c.client().Review(ctx, request)
-	if refusal, ok := errors.AsType[*client.Error](err); err == nil || ok && refusal.Status == http.StatusBadRequest {
+	if err == nil || refusedWith(err, http.StatusBadRequest) {
 		return report, err
 	}
 	base := review.Baseline{Name: c.Against, Unread: err.Error()}

@@ -10,12 +10,6 @@ import (
 	"planner/planner/simulate"
 )
 
-type simulateCommands struct {
-	Simulate simulateCommand `cmd:"" help:"Say who will read which partition. Needs no server."`
-	Compare  compareCommand  `cmd:"" help:"Put every strategy side by side, best first. Needs no server."`
-	Owners   ownersCommand   `cmd:"" help:"Say what a consumer or subtask owns, or who owns a partition. Needs no server."`
-}
-
 // scenarioFlags are those of a command that answers a question about a file.
 type scenarioFlags struct {
 	File string `arg:"" help:"A scenario, as YAML or JSON; - is standard input."`

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"planner/internal/access"
 	"planner/internal/apitest"
 )
 
@@ -20,7 +23,7 @@ func TestFromAFileToADiff(t *testing.T) {
 	invoke(t, []string{"apply", "-f", file}, 0, "topic orders is at revision 1")
 	invoke(t, []string{"plan", group, "--note", "first"}, 0, "version 1: proposed", "orders 0-3", "first")
 	invoke(t, []string{"plan", group}, 0, "No new version")
-	invoke(t, []string{"diff", group}, 2, "member missing")
+	invoke(t, []string{"diff", group}, 2, "member missing", "compares the latest")
 	invoke(t, []string{"approve", group, "1"}, 0, "is approved")
 	invoke(t, []string{"reject", group, "1"}, 1, "only a proposed plan")
 	invoke(t, []string{"show", group, "approved", "-o", "json"}, 0, `"state": "approved"`)
@@ -49,4 +52,35 @@ func TestServeRefusesUnsafeOrBadSettings(t *testing.T) {
 	invoke(t, []string{"serve", "--config", fileOf(t, "clusters: {a: {broker: [x]}}")}, 1, "clusters.a.broker: unknown field")
 	invoke(t, []string{"serve", "--colour"}, 1, "--colour")
 	invoke(t, []string{"version"}, 0, "algorithm 1")
+}
+
+func TestAVariableChangesOnlyTheCommandThatItIsFor(t *testing.T) {
+	file := fileOf(t, "name: g\ntopics: [{name: t, partitions: 2}]\nconsumers: [{id: a}]")
+	t.Setenv("PLANNER_SERVER", apitest.Start(t, apitest.Options{}).URL)
+	t.Setenv("PLANNER_APPLY_FILE", file)
+	t.Setenv("PLANNER_REVIEW_FAIL_ON", "never")
+	t.Setenv("PLANNER_OUTPUT", "json")
+	t.Setenv("PLANNER_CONFIG", "for-serve.yaml")
+	invoke(t, []string{"apply"}, 0, "group g is at revision 1")
+	invoke(t, []string{"keys", "t:2", "k"}, 0, `"key": "k"`)
+	invoke(t, []string{"check", file}, 0)
+	invoke(t, []string{"import", "g"}, 1, "has no brokers")
+	invoke(t, []string{"serve"}, 1, "for-serve.yaml")
+}
+
+func TestAFailedCallSaysWhatToDo(t *testing.T) {
+	var o apitest.Options
+	if err := o.API.Tokens.Add(access.Caller{Name: "ci", Role: access.Write}, "a-secret-that-is-long"); err != nil {
+		t.Fatal(err)
+	}
+	s := apitest.Start(t, o)
+	invoke(t, []string{"plan", "g", "--server", s.URL}, 1, "--token")
+
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, s.URL+"/healthz", http.StatusMovedPermanently)
+	}))
+	invoke(t, []string{"plan", "g", "--server", proxy.URL}, 1, "redirected", "not carried out")
+	invoke(t, []string{"diff", "g", "--server", proxy.URL}, 3)
+	proxy.Close()
+	invoke(t, []string{"plan", "g", "--server", proxy.URL}, 1, "planner serve", "--server")
 }

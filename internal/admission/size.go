@@ -25,22 +25,43 @@ func Document(ctx context.Context, bytes int) error {
 // Scenario admits this many runs of a scenario, which need not be valid. One that is past a limit
 // takes no place, since it is about to be refused.
 func Scenario(ctx context.Context, s *planner.Scenario, runs int) error {
-	partitions, members := 0.0, 0.0
+	partitions, members := 0.0, count(s.Parallelism, 0)
 	for i := range s.Topics {
-		partitions += float64(s.Topics[i].Partitions)
+		partitions += count(&s.Topics[i].Partitions, 0)
 	}
 	for i := range s.Consumers {
-		if members++; s.Consumers[i].Replicas != nil {
-			members += float64(*s.Consumers[i].Replicas - 1)
+		members += count(s.Consumers[i].Replicas, 1)
+	}
+	if partitions > planner.MaxPartitions || members > planner.MaxMembers {
+		return nil
+	}
+	work := partitions + members*partitionsPerMember
+	for _, e := range s.Events {
+		// Every size that an event names is added, which can only overstate the group.
+		members += count(e.Parallelism, 0)
+		rebalances := 2.0
+		switch {
+		case e.Grow != nil:
+			partitions += count(&e.Grow.Partitions, 0)
+		case e.Join != nil:
+			members += count(e.Join.Replicas, 1)
+		case e.Scale != nil:
+			members += count(&e.Scale.Replicas, 0)
+		case e.RollingRestart:
+			rebalances *= members
 		}
+		work += rebalances * (partitions + members*partitionsPerMember)
 	}
-	if s.Parallelism != nil {
-		members += float64(*s.Parallelism)
-	}
-	work := (partitions + members*partitionsPerMember) * float64(runs)
-	// An event can grow a topic to any size.
-	if len(s.Events) == 0 && work <= heavyPartitions || partitions > planner.MaxPartitions || members > planner.MaxMembers {
+	if work*float64(runs) <= heavyPartitions {
 		return nil
 	}
 	return Heavy(ctx)
+}
+
+// count returns a size that may be left out, or be negative, as a number that no sum overflows.
+func count(n *int, otherwise float64) float64 {
+	if n == nil {
+		return otherwise
+	}
+	return float64(max(*n, 0))
 }

@@ -40,7 +40,7 @@ func validate(r *http.Request, response *Response) error {
 		}
 	}
 	if route.Operation == nil {
-		if response.Status < http.StatusBadRequest && r.Method != http.MethodOptions && strings.HasPrefix(r.URL.Path, "/v1/") {
+		if response.Status < http.StatusBadRequest && r.Method != http.MethodOptions && r.Method != http.MethodHead && strings.HasPrefix(r.URL.Path, "/v1/") {
 			return routers.ErrPathNotFound
 		}
 		return nil

@@ -17,6 +17,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 )
 
 // Options say where the server keeps its data and finds its programs.
@@ -137,8 +138,12 @@ func (s *Server) launch(ctx context.Context, bin, data string, settings []string
 		return fmt.Errorf("start postgres: %w", err)
 	}
 	for {
-		if conn, err := pgx.Connect(ctx, s.URL("postgres")); err == nil {
+		conn, err := pgx.Connect(ctx, s.URL("postgres"))
+		if err == nil {
 			return conn.Close(ctx)
+		}
+		if isLasting(err) {
+			return fmt.Errorf("connect to the built-in Postgres, which PG variables in the environment affect too: %w", err)
 		}
 		select {
 		case <-ctx.Done():
@@ -149,6 +154,14 @@ func (s *Server) launch(ctx context.Context, bin, data string, settings []string
 		case <-time.After(10 * time.Millisecond):
 		}
 	}
+}
+
+// isLasting reports whether a connection failed for another reason than that the server is still starting.
+func isLasting(err error) bool {
+	const cannotConnectNow = "57P03"
+	_, misconfigured := errors.AsType[*pgconn.ParseConfigError](err)
+	refusal, answered := errors.AsType[*pgconn.PgError](err)
+	return misconfigured || answered && refusal.Code != cannotConnectNow
 }
 
 // supervise starts the process on a thread that lives as long as it does: the parent-death signal follows the thread.

@@ -53,3 +53,11 @@ func TestWhatCannotBeOpenedIsLeftAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestAConnectionThatCanNeverSucceedIsNotAwaited(t *testing.T) {
+	t.Setenv("PGOPTIONS", "-c nonsense=1")
+	_, err := postgres.Start(t.Context(), postgres.Options{DataDir: t.TempDir(), BinDir: os.Getenv("PLANNER_POSTGRES_BIN")})
+	if err == nil || !strings.Contains(err.Error(), "PG variables") || !strings.Contains(err.Error(), "nonsense") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -20,17 +20,21 @@ func (s *Service) Approve(ctx context.Context, key storage.Key, version storage.
 		return nil, err
 	}
 	var seen map[string]live.Topic
+	var unread error
 	if plan.State == planner.Proposed {
-		if seen, err = s.liveTopics(ctx, key.Cluster, &plan.Inputs.Group); err != nil {
-			return nil, fmt.Errorf("version %d cannot be checked for new partitions: %w", plan.Version, err)
-		}
+		seen, unread = s.liveTopics(ctx, key.Cluster, &plan.Inputs.Group)
 	}
 	return s.decide(ctx, key, plan, planner.Approved, func(q storage.Queries) error {
-		reasons, err := staleReasons(ctx, q, key, plan, seen)
-		if err != nil || len(reasons) == 0 {
+		reasons, err := storedChanges(ctx, q, key, plan)
+		switch reasons = append(reasons, growth(plan.Inputs.Topics, seen)...); {
+		case err != nil:
 			return err
+		case len(reasons) > 0:
+			return fmt.Errorf("%w: since version %d was made, %s; request a new plan", ErrConflict, plan.Version, strings.Join(reasons, ", and "))
+		case unread != nil:
+			return fmt.Errorf("version %d cannot be checked for new partitions: %w", plan.Version, unread)
 		}
-		return fmt.Errorf("%w: since version %d was made, %s; request a new plan", ErrConflict, plan.Version, strings.Join(reasons, ", and "))
+		return nil
 	})
 }
 
@@ -66,15 +70,21 @@ func (s *Service) decide(ctx context.Context, key storage.Key, plan *planner.Pla
 }
 
 // Staleness returns what has changed since a proposed plan was made, each of which forbids its approval.
+// A broker that cannot be read is an error only where nothing else settles it.
 func (s *Service) Staleness(ctx context.Context, key storage.Key, plan *planner.Plan) ([]string, error) {
-	seen, err := s.liveTopics(ctx, key.Cluster, &plan.Inputs.Group)
+	reasons, err := storedChanges(ctx, s.store.Queries, key, plan)
 	if err != nil {
 		return nil, err
 	}
-	return staleReasons(ctx, s.store.Queries, key, plan, seen)
+	seen, err := s.liveTopics(ctx, key.Cluster, &plan.Inputs.Group)
+	if err != nil && len(reasons) == 0 {
+		return nil, err
+	}
+	return append(reasons, growth(plan.Inputs.Topics, seen)...), nil
 }
 
-func staleReasons(ctx context.Context, q storage.Queries, key storage.Key, plan *planner.Plan, seen map[string]live.Topic) ([]string, error) {
+// storedChanges says which configs changed, and which plan was approved, since a plan was made.
+func storedChanges(ctx context.Context, q storage.Queries, key storage.Key, plan *planner.Plan) ([]string, error) {
 	entry, err := q.PlanEntry(ctx, key, storage.Version(plan.Version))
 	if err != nil {
 		return nil, err
@@ -87,7 +97,7 @@ func staleReasons(ctx context.Context, q storage.Queries, key storage.Key, plan 
 	if approved != entry.Replaces {
 		reasons = append(reasons, fmt.Sprintf("version %d was approved", approved))
 	}
-	return append(reasons, growth(plan.Inputs.Topics, seen)...), err
+	return reasons, err
 }
 
 // configChanges says how the stored configs differ from those that a plan was made from.

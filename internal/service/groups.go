@@ -25,11 +25,11 @@ func (s *Service) PutGroup(ctx context.Context, key storage.Key, group planner.G
 	if err := group.Validate(); err != nil {
 		return nil, false, err
 	}
-	if group.Flink != nil && s.flink[group.Flink.Endpoint] == nil {
-		return nil, false, planner.Invalidf("flink.endpoint", "the service's configuration has no Flink endpoint %q", group.Flink.Endpoint)
+	if err := s.checkEndpoint(&group); err != nil {
+		return nil, false, err
 	}
 	err = s.store.LockGroup(ctx, key, func(q storage.Queries) error {
-		if created, err = checkRevision(ctx, q.Groups(), key, p); err != nil {
+		if created, err = p.check(ctx, key, q.Groups().Stamp); err != nil {
 			return err
 		}
 		stored, err = q.Groups().Put(ctx, key, group)
@@ -38,10 +38,17 @@ func (s *Service) PutGroup(ctx context.Context, key storage.Key, group planner.G
 	return stored, created, err
 }
 
+func (s *Service) checkEndpoint(group *planner.Group) error {
+	if group.Flink != nil && s.flink[group.Flink.Endpoint] == nil {
+		return planner.Invalidf("flink.endpoint", "the service's configuration has no Flink endpoint %q", group.Flink.Endpoint)
+	}
+	return nil
+}
+
 // DeleteGroup deletes a group's config. Its plans stay.
 func (s *Service) DeleteGroup(ctx context.Context, key storage.Key, p Precondition) error {
 	return s.store.LockGroup(ctx, key, func(q storage.Queries) error {
-		if _, err := checkRevision(ctx, q.Groups(), key, p); err != nil {
+		if _, err := p.check(ctx, key, q.Groups().Stamp); err != nil {
 			return err
 		}
 		return q.Groups().Delete(ctx, key)

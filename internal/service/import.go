@@ -93,11 +93,11 @@ func storeImportedGroup(ctx context.Context, q storage.Queries, key storage.Key,
 	if len(group.Consumers) == 0 && group.Parallelism == nil {
 		return nil
 	}
-	absent, err := checkRevision(ctx, q.Groups(), key, Precondition{})
+	stored, err := optional(q.Groups().Stamp(ctx, key))
 	if err != nil {
 		return err
 	}
-	if !absent && !replace {
+	if stored != nil && !replace {
 		im.Note("the group's stored config is left as it is: give replace to overwrite it")
 		return nil
 	}

@@ -2,13 +2,11 @@ package service
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
-	"errors"
 	"fmt"
-	"strings"
-	"unicode/utf8"
 
 	"planner/internal/access"
 	"planner/planner"
@@ -19,47 +17,35 @@ import (
 
 // Limits on a plan request.
 const (
-	MaxNoteBytes = 4096
-	MaxKeyBytes  = 255
+	maxNoteBytes = 4096
+	maxKeyBytes  = 255
 )
-
-func checkText(field, text string, limit int) error {
-	if len(text) > limit || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		return planner.Invalidf(field, "must be UTF-8 text of at most %d bytes, with no NUL", limit)
-	}
-	return nil
-}
 
 // Propose computes a group's next plan. It returns the latest one in its place, and false, when that is approved
 // or approvable and has the same configs and owners.
 func (s *Service) Propose(ctx context.Context, key storage.Key, request planner.PlanRequest) (_ *planner.Plan, created bool, _ error) {
-	if err := errors.Join(checkText("note", request.Note, MaxNoteBytes), checkText("Idempotency-Key", request.IdempotencyKey, MaxKeyBytes)); err != nil {
+	if err := cmp.Or(checkText("note", request.Note, maxNoteBytes), checkText("Idempotency-Key", request.IdempotencyKey, maxKeyBytes)); err != nil {
 		return nil, false, err
 	}
-	if entry, err := answered(ctx, s.store.Queries, key, request); entry != nil || err != nil {
-		if err != nil {
-			return nil, false, err
-		}
+	entry, err := answered(ctx, s.store.Queries, key, request)
+	if err != nil {
+		return nil, false, err
+	}
+	if entry != nil {
 		plan, err := s.LoadPlan(ctx, key, entry)
 		return plan, false, err
 	}
-	d, err := s.compute(ctx, key, request.Load)
+	d, err := s.newDraft(ctx, key)
 	if err != nil {
 		return nil, false, err
 	}
+	if err := s.applyLiveLoad(ctx, d, request.Load); err != nil {
+		return nil, false, err
+	}
+	if err := s.complete(ctx, d); err != nil {
+		return nil, false, err
+	}
 	return s.submit(ctx, d, request)
-}
-
-// compute makes the plan that a group would get now, and stores nothing.
-func (s *Service) compute(ctx context.Context, key storage.Key, load *planner.LoadRequest) (*draft, error) {
-	d, err := s.newDraft(ctx, key)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.applyLiveLoad(ctx, d, load); err != nil {
-		return nil, err
-	}
-	return d, s.complete(ctx, d)
 }
 
 // complete computes the result of a draft whose loads are final.

@@ -26,17 +26,21 @@ func storedTopicNames(ctx context.Context, q storage.Queries, cluster string, gr
 	return selected(group, slices.AppendSeq([]string{}, maps.Keys(all))), err
 }
 
+func storedTopics(ctx context.Context, q storage.Queries, cluster string, group *planner.Group) ([]planner.TopicConfig, error) {
+	names, err := storedTopicNames(ctx, q, cluster, group)
+	if err != nil {
+		return nil, err
+	}
+	return q.Topics().Named(ctx, cluster, names)
+}
+
 // readConfigs returns a stored group with those of its topics that are stored.
 func readConfigs(ctx context.Context, q storage.Queries, key storage.Key) (planner.Configs, error) {
 	group, err := q.Groups().Get(ctx, key)
 	if err != nil {
 		return planner.Configs{}, err
 	}
-	names, err := storedTopicNames(ctx, q, key.Cluster, &group.Group)
-	if err != nil {
-		return planner.Configs{}, err
-	}
-	topics, err := q.Topics().Named(ctx, key.Cluster, names)
+	topics, err := storedTopics(ctx, q, key.Cluster, &group.Group)
 	return planner.Configs{Group: *group, Topics: topics}, err
 }
 
@@ -143,12 +147,17 @@ func (s *Service) ResolveTopics(ctx context.Context, cluster string, names []str
 			return nil, nil, err
 		}
 	}
-	stored, err := s.store.Topics().Named(ctx, cluster, names)
+	return s.topicsOf(ctx, cluster, &planner.Group{Subscribe: names})
+}
+
+// topicsOf returns the topics that a group would read, whether or not it is stored.
+func (s *Service) topicsOf(ctx context.Context, cluster string, group *planner.Group) ([]planner.Topic, []planner.Finding, error) {
+	stored, err := storedTopics(ctx, s.store.Queries, cluster, group)
 	if err != nil {
 		return nil, nil, err
 	}
 	d := &draft{}
-	d.Configs = planner.Configs{Group: planner.GroupConfig{Group: planner.Group{Subscribe: names}}, Topics: stored}
+	d.Configs = planner.Configs{Group: planner.GroupConfig{Group: *group}, Topics: stored}
 	if err := s.resolve(ctx, cluster, d); err != nil {
 		return nil, nil, err
 	}

@@ -50,8 +50,10 @@ func (s *Service) readBaseline(ctx context.Context, request *review.Proposal) (b
 		return base, err
 	}
 	if len(proposed.Topics) == 0 {
-		if proposed.Topics, err = s.topicsOf(ctx, key.Cluster, &proposed.Group); unavailable(err) {
-			proposed.Topics = nil
+		if err := proposed.Group.Validate(); err != nil {
+			return base, review.Under("scenario", err)
+		}
+		if proposed.Topics, _, err = s.topicsOf(ctx, key.Cluster, &proposed.Group); unavailable(err) {
 			return review.Baseline{Name: request.Against, Unread: err.Error()}, nil
 		} else if err != nil {
 			return base, review.Under("scenario", err)
@@ -80,24 +82,6 @@ func (s *Service) readBaseline(ctx context.Context, request *review.Proposal) (b
 // unavailable reports whether an error says that what was asked for is not there to be read now.
 func unavailable(err error) bool {
 	return errors.Is(err, ErrUnreadable) || errors.Is(err, ErrConflict) || errors.Is(err, storage.ErrNotFound)
-}
-
-// topicsOf returns the topics that a group would read, from their stored configs and the broker.
-func (s *Service) topicsOf(ctx context.Context, cluster string, group *planner.Group) ([]planner.Topic, error) {
-	if err := group.Validate(); err != nil {
-		return nil, err
-	}
-	names, err := storedTopicNames(ctx, s.store.Queries, cluster, group)
-	if err != nil {
-		return nil, err
-	}
-	d := &draft{}
-	d.Configs.Group.Group = *group
-	if d.Configs.Topics, err = s.store.Topics().Named(ctx, cluster, names); err != nil {
-		return nil, err
-	}
-	err = s.resolve(ctx, cluster, d)
-	return d.Inputs.Topics, err
 }
 
 func (s *Service) planBaseline(ctx context.Context, key storage.Key, against string) (review.Baseline, error) {

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"planner/planner"
@@ -13,7 +14,7 @@ import (
 // Rollback restores an earlier version's configs at once, and proposes its assignment as a new version.
 // Like [Service.Propose], it returns the latest plan and false when that is the same.
 func (s *Service) Rollback(ctx context.Context, key storage.Key, version storage.Version, request planner.RollbackRequest) (_ *planner.Plan, created bool, _ error) {
-	if err := checkText("note", request.Note, MaxNoteBytes); err != nil {
+	if err := checkText("note", request.Note, maxNoteBytes); err != nil {
 		return nil, false, err
 	}
 	old, err := s.Plan(ctx, key, version)
@@ -31,6 +32,9 @@ func (s *Service) Rollback(ctx context.Context, key storage.Key, version storage
 		}
 		// A topic that was first stored later keeps its config, since other groups may rely on it.
 		if d.Configs, err = readConfigs(ctx, q, key); err != nil {
+			return err
+		}
+		if err := d.coversStoredTopics(); err != nil {
 			return err
 		}
 		entry, created, err = d.save(ctx, q, request.Note)
@@ -66,6 +70,17 @@ func (s *Service) redraft(ctx context.Context, key storage.Key, old *planner.Pla
 	d.finish(&result)
 	d.StartedFrom, d.Restores, d.Algorithm = planner.FromRollback, old.Version, old.Algorithm
 	return d, nil
+}
+
+// coversStoredTopics refuses an old assignment that would leave partitions of a topic that was stored later with no owner.
+func (d *draft) coversStoredTopics() error {
+	for _, stored := range d.Configs.Topics {
+		if t, ok := slices.BinarySearchFunc(d.Inputs.Topics, stored.Name, compareTopicName); !ok || d.Inputs.Topics[t].Partitions < stored.Partitions {
+			return fmt.Errorf("%w: version %d lacks partitions of topic %s, which was stored later; delete that config, or request a new plan",
+				ErrConflict, d.Restores, stored.Name)
+		}
+	}
+	return nil
 }
 
 func restoreConfigs(ctx context.Context, q storage.Queries, key storage.Key, configs *planner.Configs, confirmRemap bool) error {

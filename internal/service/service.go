@@ -15,7 +15,6 @@ import (
 
 	"planner/internal/flink"
 	"planner/internal/kafka"
-	"planner/planner"
 	"planner/storage"
 )
 
@@ -109,22 +108,6 @@ func (s *Service) CheckCluster(name string) error {
 		return fmt.Errorf("%w: there is no cluster %q; there is %s", storage.ErrNotFound, name, strings.Join(slices.Sorted(maps.Keys(s.brokers)), ", "))
 	}
 	return nil
-}
-
-// GroupKey checks a cluster's name and a group's id. Every use case takes a key that was checked.
-func (s *Service) GroupKey(cluster, id string) (storage.Key, error) {
-	if err := planner.CheckGroupID(id); err != nil {
-		return storage.Key{}, planner.Invalidf("group", "%v", err)
-	}
-	return storage.Key{Cluster: cluster, Name: id}, s.CheckCluster(cluster)
-}
-
-// TopicKey checks a cluster's name and a topic's.
-func (s *Service) TopicKey(cluster, name string) (storage.Key, error) {
-	if err := planner.CheckTopicName(name); err != nil {
-		return storage.Key{}, planner.Invalidf("topic", "%v", err)
-	}
-	return storage.Key{Cluster: cluster, Name: name}, s.CheckCluster(cluster)
 }
 
 // broker returns a cluster's reader, for a use case that cannot do without one.

@@ -1,8 +1,8 @@
 package service
 
 import (
+	"cmp"
 	"context"
-	"errors"
 
 	"planner/planner"
 	"planner/planner/health"
@@ -11,15 +11,15 @@ import (
 
 // Statuses lists the stored groups whose names hold a text, worst first, with what the watcher last saw of each.
 func (s *Service) Statuses(ctx context.Context, cluster, search string, p storage.Paging) (storage.Page[storage.GroupStatus], error) {
-	if err := errors.Join(s.CheckCluster(cluster), checkText("search", search, planner.MaxIDBytes)); err != nil {
+	if err := cmp.Or(s.CheckCluster(cluster), checkText("search", search, planner.MaxIDBytes)); err != nil {
 		return storage.Page[storage.GroupStatus]{}, err
 	}
 	return s.store.Statuses(ctx, cluster, search, p)
 }
 
-// CountStatuses says how many of a cluster's stored groups need attention.
-func (s *Service) CountStatuses(ctx context.Context, cluster string) (storage.StatusCounts, error) {
-	return s.store.CountStatuses(ctx, cluster)
+// CountStatuses says how many of a cluster's worst groups need attention.
+func (s *Service) CountStatuses(ctx context.Context, cluster string, most int) (storage.StatusCounts, error) {
+	return s.store.CountStatuses(ctx, cluster, most)
 }
 
 // Status returns what the watcher last saw of a stored group.

@@ -31,7 +31,7 @@ func (s *Service) PutTopic(
 		return nil, false, err
 	}
 	err = s.store.LockCluster(ctx, key.Cluster, func(q storage.Queries) error {
-		if created, err = checkRevision(ctx, q.Topics(), key, p); err != nil {
+		if created, err = p.check(ctx, key, q.Topics().Stamp); err != nil {
 			return err
 		}
 		stored, err = replaceTopic(ctx, q, key.Cluster, topic, confirmRemap)
@@ -57,18 +57,31 @@ func replaceTopic(
 	// Without routes, producers go by the broker's count, and the config moves no key.
 	if old != nil && len(old.Routes)+len(topic.Routes) > 0 && !confirmRemap {
 		if remaps := routing.RemapFindings([]planner.Topic{*old}, []planner.Topic{topic}); len(remaps) > 0 {
-			return nil, fmt.Errorf("%w: %s; to go ahead, repeat this with confirm_remap=true (--confirm-remap)",
-				ErrConflict, remaps[0].Message)
+			return nil, unconfirmedRemap(remaps[0].Message)
 		}
 	}
 	return q.Topics().Put(ctx, key, topic)
 }
 
+func unconfirmedRemap(harm string) error {
+	return fmt.Errorf("%w: %s; to go ahead, repeat this with confirm_remap=true (--confirm-remap)", ErrConflict, harm)
+}
+
 // DeleteTopic deletes a topic's config. The plans that were made from it stay.
-func (s *Service) DeleteTopic(ctx context.Context, key storage.Key, p Precondition) error {
+// One that has routes needs confirmRemap, as no later config can be held against their mapping.
+func (s *Service) DeleteTopic(ctx context.Context, key storage.Key, p Precondition, confirmRemap bool) error {
 	return s.store.LockCluster(ctx, key.Cluster, func(q storage.Queries) error {
-		if _, err := checkRevision(ctx, q.Topics(), key, p); err != nil {
+		if _, err := p.check(ctx, key, q.Topics().Stamp); err != nil {
 			return err
+		}
+		if !confirmRemap {
+			stored, err := q.Topics().Get(ctx, key)
+			if err != nil {
+				return err
+			}
+			if len(stored.Routes) > 0 {
+				return unconfirmedRemap("deleting " + key.Name + " forgets its routes: any of its keys can then change partition, which breaks their order")
+			}
 		}
 		return q.Topics().Delete(ctx, key)
 	})

@@ -12,7 +12,11 @@ import (
 	"planner/storage"
 )
 
-const groupsPerPage = 25
+const (
+	groupsPerPage = 25
+	// groupsCounted keeps the heading as quick as the list.
+	groupsCounted = 500
+)
 
 type groupsPage struct {
 	Cluster  service.Cluster
@@ -37,7 +41,7 @@ func (s *site) groups(w http.ResponseWriter, r *http.Request) (err error) {
 	if page.Page, err = s.service.Statuses(r.Context(), cluster, page.Search, paging); err != nil {
 		return err
 	}
-	if page.Counts, err = s.service.CountStatuses(r.Context(), cluster); err != nil {
+	if page.Counts, err = s.service.CountStatuses(r.Context(), cluster, groupsCounted); err != nil {
 		return err
 	}
 	return show(s, w, r, http.StatusOK, "groups", page)

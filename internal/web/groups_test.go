@@ -29,9 +29,16 @@ func TestGroupsAreSearchedAndPaged(t *testing.T) {
 	}
 	v.get("/?search=nothing").want(200, "No group matches")
 	v.get("/?after=nonsense").want(400, "after")
+	v.get("/?after=1:1:%00").want(400, "after")
+	v.get("/?after=1:1:%FF").want(400, "after")
 	v.get("/?cluster=elsewhere").want(404, "no cluster")
 	v.send("HEAD", "/", nil).want(200)
 	v.get("/nowhere").want(404, "no page")
+
+	for i := range 470 {
+		v.put(fmt.Sprint("groups/more-", i), byRange)
+	}
+	v.get("/").want(200, "Over 500 groups, worst first · 1 awaiting review · 500 not checked, of the first 500")
 }
 
 func TestGroupsShowWhatTheWatcherSaw(t *testing.T) {

@@ -104,7 +104,7 @@ func (s *site) decide(decision func(context.Context, storage.Key, storage.Versio
 		}
 		plan, err := decision(r.Context(), key, version)
 		if errors.Is(err, service.ErrConflict) || errors.Is(err, service.ErrUnreadable) {
-			return s.showPlan(w, r, s.explain(w, r, err))
+			return s.showPlan(w, r, api.Explain(s.log, w, r, err))
 		}
 		if err != nil {
 			return err

@@ -125,3 +125,13 @@ func TestEveryConsumerOfALargeGroupCanBeReached(t *testing.T) {
 	v.get(plan+"?consumer=W-2&skip=99").want(200, "1–11 of 11")
 	v.get(plan+"?consumer=x&skip=-1").want(200, "No consumer matches")
 }
+
+func TestAChangedConfigSettlesStalenessWithoutTheBroker(t *testing.T) {
+	broker := apitest.StartBroker(t, map[string]int32{"orders": 4})
+	v := start(t, apitest.Options{Broker: broker})
+	plan := v.propose(byRange)
+	v.put("groups/payments", byWeight)
+	broker.Close()
+	v.get(plan).want(200, "This plan is stale", "group's config changed")
+	v.Call("POST /v1"+plan+"/approve", "").Want(409, "group's config changed")
+}

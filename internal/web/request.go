@@ -13,17 +13,19 @@ import (
 	"planner/storage"
 )
 
-// maxFormBytes bounds a form as it is sent, with its punctuation percent-encoded.
-const maxFormBytes = 4 << 20
-
-func readForm(w http.ResponseWriter, r *http.Request) error {
-	if err := admission.Document(r.Context(), int(r.ContentLength)); err != nil {
+// readForm reads a form of up to limit bytes as it is sent, with its punctuation percent-encoded.
+func readForm(w http.ResponseWriter, r *http.Request, limit int64) error {
+	size := r.ContentLength
+	if size < 0 || size > limit {
+		size = limit
+	}
+	if err := admission.Document(r.Context(), int(size)); err != nil {
 		return err
 	}
-	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
+	r.Body = http.MaxBytesReader(w, r.Body, limit)
 	err := r.ParseForm()
 	if _, large := errors.AsType[*http.MaxBytesError](err); large {
-		return planner.Invalidf("", "the form is over the limit of %d MiB: use planner compare or the API", maxFormBytes>>20)
+		return planner.Invalidf("", "the form is over the limit of %d KiB: use the planner command or the API", limit>>10)
 	}
 	if err != nil {
 		// The parser's own text would quote the form, which may hold a token.

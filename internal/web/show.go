@@ -55,18 +55,8 @@ func show[T any](s *site, w http.ResponseWriter, r *http.Request, status int, pa
 	return nil
 }
 
-// explain returns what the caller may be told of an error, and logs what only the operator may.
-func (s *site) explain(w http.ResponseWriter, r *http.Request, err error) *api.Problem {
-	problem := api.ProblemFor(err)
-	problem.RequestID = w.Header().Get("X-Request-Id")
-	if problem.Status >= http.StatusInternalServerError {
-		s.log.ErrorContext(r.Context(), "request failed", "request_id", problem.RequestID, "error", err)
-	}
-	return &problem
-}
-
 func (s *site) fail(w http.ResponseWriter, r *http.Request, err error) {
-	problem := s.explain(w, r, err)
+	problem := api.Explain(s.log, w, r, err)
 	if show(s, w, r, problem.Status, "problem", problem) != nil {
 		http.Error(w, problem.Detail, problem.Status)
 	}

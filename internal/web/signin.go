@@ -13,6 +13,8 @@ import (
 const (
 	sessionCookie   = "planner_session"
 	sessionLifetime = 12 * time.Hour
+	// signInFormBytes is too few to make a request heavy, so nobody without a token can hold a place.
+	signInFormBytes = 64 << 10
 )
 
 type signInForm struct {
@@ -48,7 +50,7 @@ func pageBehind(r *http.Request) string {
 var ownPage = regexp.MustCompile(`^/($|\?|clusters/|what-if$)[^\\\s]*$`)
 
 func (s *site) signIn(w http.ResponseWriter, r *http.Request) error {
-	if err := readForm(w, r); err != nil {
+	if err := readForm(w, r, signInFormBytes); err != nil {
 		return err
 	}
 	next := r.PostForm.Get("next")

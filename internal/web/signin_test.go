@@ -8,6 +8,7 @@ import (
 
 	"planner/api"
 	"planner/internal/access"
+	"planner/internal/admission"
 	"planner/internal/apitest"
 )
 
@@ -101,4 +102,9 @@ func TestOnlyOwnPagesMaySendForms(t *testing.T) {
 		strings.Contains(policy, "unsafe") {
 		t.Errorf("the policy is %s", policy)
 	}
+}
+
+func TestTheSignInFormIsTooSmallToBeHeavy(t *testing.T) {
+	v := start(t, tokensFor(t, access.Read))
+	v.post("/sign-in", url.Values{"token": {strings.Repeat("x", admission.HeavyBytes/2)}}).want(400, "over the limit")
 }

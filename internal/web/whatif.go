@@ -14,8 +14,11 @@ import (
 	"planner/planner/simulate"
 )
 
-// editableBytes is the longest scenario that is put in the editor unasked.
-const editableBytes = 64 << 10
+const (
+	whatIfFormBytes = 4 << 20
+	// editableBytes is the longest scenario that is put in the editor unasked.
+	editableBytes = 64 << 10
+)
 
 const exampleScenario = `strategy: range
 static: true
@@ -61,7 +64,7 @@ func (s *site) whatIfExample(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *site) whatIfTyped(w http.ResponseWriter, r *http.Request) error {
-	if err := readForm(w, r); err != nil {
+	if err := readForm(w, r, whatIfFormBytes); err != nil {
 		return err
 	}
 	return s.whatIf(w, r, strings.ReplaceAll(r.PostForm.Get("scenario"), "\r\n", "\n"))
@@ -88,7 +91,7 @@ func (s *site) whatIfPlan(w http.ResponseWriter, r *http.Request) error {
 func (s *site) whatIf(w http.ResponseWriter, r *http.Request, text string) error {
 	page := &whatIfPage{Scenario: text}
 	if err := page.answer(r.Context(), s.service); err != nil {
-		problem := s.explain(w, r, err)
+		problem := api.Explain(s.log, w, r, err)
 		return show(s, w, r, problem.Status, "what-if", &whatIfPage{Scenario: text, Problem: problem})
 	}
 	page.CompareCurl, page.CapacityCurl = s.curl(r, "/v1/compare", text), s.curl(r, "/v1/capacity", text)

@@ -10,6 +10,9 @@ func TestKeysOffline(t *testing.T) {
 	invoke(t, []string{"keys", "orders:12", "foobar", "a,b", "-o", "json"}, 0, `"partition": 6`, `"key": "a,b"`)
 	invoke(t, []string{"keys", "orders:12", "--sample", fileOf(t, "foobar\r\nabc\n\nfoobar\nfoobar\n")}, 0, "75%", "9 times the mean")
 	invoke(t, []string{"keys", "orders:12", "--counts", fileOf(t, "      3 foobar\n1 abc\n")}, 0, "75%", "9 times the mean")
+	for _, saved := range []string{"\ufefffoobar\r\n", "\xff\xfef\x00o\x00o\x00b\x00a\x00r\x00"} {
+		invoke(t, []string{"keys", "orders:12", "--sample", fileOf(t, saved), "-o", "json"}, 0, `"key": "foobar"`, `"partition": 6`)
+	}
 	invoke(t, []string{"keys", "orders:12", "--counts", fileOf(t, "foobar 3\n")}, 1, "is not a count")
 	invoke(t, []string{"keys", "orders:12", "a", "--group", "g"}, 1, "only one of")
 	invoke(t, []string{"keys", "orders:many", "a"}, 1, "name:partitions")

@@ -17,10 +17,6 @@ import (
 	"planner/planner/health"
 )
 
-type watchCommands struct {
-	Check checkCommand `cmd:"" help:"Check a group, or offline a scenario or a .properties file. Exits 0 healthy, 2 not, 3 unknown."`
-}
-
 type checkCommand struct {
 	Targets []string         `arg:"" name:"group-or-files" help:"A Kafka group id; or a scenario file, a .properties file, or both (- is standard input)."`
 	IsGroup bool             `help:"Take the argument as a group id, although it looks like a file."`

@@ -1,13 +1,6 @@
 package main
 
-import (
-	"context"
-)
-
-type followCommands struct {
-	Keys   keysCommand   `cmd:"" help:"Say which partition and consumer get each key, and what skew the keys cause."`
-	Export exportCommand `cmd:"" help:"Print a plan's owners as JSON or CSV, for assign() or Flink's setPartitions."`
-}
+import "context"
 
 type exportCommand struct {
 	Group    string `arg:"" help:"The Kafka group id."`
