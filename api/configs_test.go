@@ -3,6 +3,7 @@ package api_test
 import (
 	"fmt"
 	"log/slog"
+	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"slices"
@@ -116,7 +117,7 @@ func TestAnEscapedSlashStaysInAnIDThatIsOtherwiseUnescaped(t *testing.T) {
 		t.Fatal(err)
 	}
 	answer := httptest.NewRecorder()
-	handler.ServeHTTP(answer, httptest.NewRequest("PUT", "http://localhost"+apitest.Default+"/groups/订单|eu%2F1", strings.NewReader(threeEqual)))
+	handler.ServeHTTP(answer, httptest.NewRequest(http.MethodPut, "http://localhost"+apitest.Default+"/groups/订单|eu%2F1", strings.NewReader(threeEqual)))
 	if !strings.Contains(answer.Body.String(), `"name":"订单|eu/1"`) {
 		t.Errorf("got %d: %s", answer.Code, answer.Body)
 	}

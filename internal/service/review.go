@@ -50,7 +50,7 @@ func (s *Service) readBaseline(ctx context.Context, request *review.Proposal) (b
 		return base, err
 	}
 	if len(proposed.Topics) == 0 {
-		if err := proposed.Group.Validate(); err != nil {
+		if err := proposed.Validate(); err != nil {
 			return base, review.Under("scenario", err)
 		}
 		if proposed.Topics, _, err = s.topicsOf(ctx, key.Cluster, &proposed.Group); unavailable(err) {

@@ -214,6 +214,21 @@ func TestPartitionCount(t *testing.T) {
 	}
 }
 
+func TestPartitionsLeaveRoomForTheSparePod(t *testing.T) {
+	// The peak needs 8 consumers, the spare pod makes 10, and each gets 1.5 partitions.
+	const sizing = "peak_rate: 10000, partition_rate: 5000, consumer_capacity: 1250, headroom: 0, survive_loss: true, threads_per_pod: 2"
+	if got := plan(t, "sizing: {"+sizing+"}").Partitions[0]; got.Recommended != 15 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAnOverloadedPartitionIsNamedWhereTheMeanFits(t *testing.T) {
+	r := plan(t, "topics: [{name: a, partitions: 4, load: [10, 150, 10, 10]}], sizing: {partition_rate: 100}")
+	if f := finding(t, r, "partition-overloaded"); f.Subject != "a-1" || !near(f.Numbers["load"], 150) {
+		t.Errorf("got %+v", f)
+	}
+}
+
 func TestFlink(t *testing.T) {
 	r := plan(t, "parallelism: 100, topics: [{name: a, partitions: 15}]")
 	if f := finding(t, r, "empty-subtasks"); *r.Current.Idle != 85 || !strings.Contains(f.Message, "watermarks") {

@@ -122,6 +122,34 @@ func TestEveryLossIsSurvived(t *testing.T) {
 	}
 }
 
+// Random member ids can put any two sets into one pod.
+func TestLosingAnyTwoThreadsIsSurvived(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for round := range 40 {
+		s := planner.Scenario{Topics: randomTopics(random, 1, 12, 0.4)}
+		s.Strategy = "cooperative-sticky"
+		s.Sizing = &planner.Sizing{ConsumerCapacity: new(600.0), SurviveLoss: true, ThreadsPerPod: new(2)}
+		r, err := Plan(t.Context(), &s)
+		if err != nil || r.Recommended.Consumers == nil {
+			t.Fatalf("round %d: no count fits (%v)", round, err)
+		}
+		n := *r.Recommended.Consumers
+		whole, _ := simulated(t, withCount(s, n))
+		s.Previous, s.Static = whole.Assignment(), true
+		for pair := range n * n {
+			s.Consumers = nil
+			for i, id := range s.Previous.Consumers {
+				if i != pair/n && i != pair%n {
+					s.Consumers = append(s.Consumers, planner.Consumer{ID: id})
+				}
+			}
+			if _, peak := simulated(t, &s); exceeds(peak, 480) {
+				t.Fatalf("round %d: of %d consumers, those left carry up to %g", round, n, peak)
+			}
+		}
+	}
+}
+
 func TestBoundsEncloseTheWeightedPeak(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 100 {
