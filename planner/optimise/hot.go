@@ -38,7 +38,7 @@ func (b *balancer) improveOthers(hot []int32, steps int) {
 	for _, i := range rest.order {
 		owner[i] = index[b.owner[i]]
 	}
-	others := &balancer{plan: rest.planOf(owner), effort: b.effort}
+	others := &balancer{plan: rest.planOf(owner), effort: b.effort, maxMoves: anyMoves}
 	others.lowest = rest.bound(others.byLevel())
 	// Every further tier of hot members costs a pass over all the items, which is what ends the descent in a large group.
 	others.improve(max(0, steps-16*len(b.size)))
