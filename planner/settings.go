@@ -2,6 +2,7 @@ package planner
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,6 +59,22 @@ func harmless(name string, value Setting) bool {
 	return value == "true" || value == "false" || err == nil && (strings.HasSuffix(name, ".ms") || strings.HasSuffix(name, ".bytes"))
 }
 
+// framed matches the names that Spring, Connect, Flink SQL and environment variables give to a consumer's properties.
+var framed = regexp.MustCompile(`^(properties|([a-z.]+\.)?(consumer|kafka))\.[a-z.]+$`)
+
+// standsFor returns the checked property that a framework's name means, or "". Frameworks have their own units, defaults
+// and precedence, so such a name is refused and not translated. Passing over it would check the default in its place.
+func standsFor(name string) string {
+	if name = strings.NewReplacer("-", ".", "_", ".").Replace(strings.ToLower(name)); framed.MatchString(name) {
+		for _, property := range []string{SessionTimeout, HeartbeatInterval, MaxPollInterval, MaxPollRecords, AutoCommit, GroupProtocol, AssignmentStrategy} {
+			if strings.HasSuffix(name, "."+property) || strings.HasSuffix(name+".ms", "."+property) {
+				return property
+			}
+		}
+	}
+	return ""
+}
+
 func (s Settings) redacted() Settings {
 	safe := make(Settings, len(s))
 	for name, value := range s {
@@ -82,7 +99,7 @@ func ParseProperties(text string) (Settings, error) {
 		value := Setting(strings.TrimSpace(value))
 		if harmless(name, value) {
 			settings[name] = value
-		} else if slices.Contains(harmlessProperties, name) {
+		} else if slices.Contains(harmlessProperties, name) || standsFor(name) != "" {
 			settings[name] = Hidden
 		}
 	}
@@ -173,6 +190,9 @@ func (s Settings) validate(bad *Invalid) {
 	for name, value := range s {
 		if strings.ContainsRune(name+string(value), 0) {
 			bad.Add("settings", "must not hold a NUL character")
+		}
+		if property := standsFor(name); property != "" {
+			bad.Add("settings."+name, "must go by Kafka's own name, %s", property)
 		}
 		if want := s.expected(name); want != "" && !value.Unresolved() {
 			bad.Add("settings."+name, "must be %s", want)

@@ -62,3 +62,22 @@ func TestBadSettingsAndThresholdsAreNamed(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestAFrameworksSpellingIsNotPassedOver(t *testing.T) {
+	for line, want := range map[string]string{
+		"spring.kafka.consumer.heartbeat-interval=20s":                 planner.HeartbeatInterval,
+		"spring.kafka.consumer.properties.session.timeout.ms=6000":     planner.SessionTimeout,
+		"consumer.override.max.poll.records=5000":                      planner.MaxPollRecords,
+		"properties.enable.auto.commit=true":                           planner.AutoCommit,
+		"KAFKA_MAX_POLL_INTERVAL_MS=1000":                              planner.MaxPollInterval,
+		"server.servlet.session.timeout=30m\nzk.session.timeout.ms=10": "",
+	} {
+		settings, err := planner.ParseProperties(line)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := settings.Validate(); (err == nil) != (want == "") || err != nil && !strings.HasSuffix(err.Error(), "own name, "+want) {
+			t.Errorf("%s: got %v", line, err)
+		}
+	}
+}

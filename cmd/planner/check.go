@@ -103,6 +103,9 @@ func addProperties(settings planner.Settings, text []byte) error {
 	if err != nil {
 		return err
 	}
+	if len(read) == 0 {
+		return errors.New("holds no consumer setting, such as group.id")
+	}
 	maps.Copy(settings, read)
 	return read.Validate()
 }
