@@ -21,6 +21,7 @@ type shape struct {
 
 func smallWhole(r *rand.Rand) float64 { return float64(r.IntN(20)) }
 func lumpy(r *rand.Rand) float64      { return math.Round(100 * math.Exp(r.NormFloat64())) }
+func fewSizes(r *rand.Rand) float64   { return []float64{0, 1, 1, 10, 25, 33.3, 100, 900}[r.IntN(8)] }
 func fractional(r *rand.Rand) float64 { return 100 * math.Exp(r.NormFloat64()/2) }
 
 func (sh shape) scenario(r *rand.Rand) *planner.Scenario {

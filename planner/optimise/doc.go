@@ -9,8 +9,9 @@
 // within these limits?": a local search (search.go, with the steps of exchange.go and trade.go) and, for small groups,
 // an exact one that also proves its answer (pack.go). hot.go repeats that for the members below a hot partition.
 //
-// With previous owners, goal.go turns the fresh plan and the tolerance into limits. replan.go meets them with evict.go
-// and fill.go, and then lowers the moves with the same local search and an exact one that knows prices (tree.go).
+// With previous owners, goal.go turns the fresh plan and the tolerance into limits, and hosts.go places the hot items.
+// replan.go meets the limits with evict.go and fill.go, and then lowers the moves with the same local search and an exact
+// one that knows prices (tree.go).
 // Where max_moves is too few for that, budget.go has those two lower the peak instead.
 //
 // Where all partitions are alike, counts.go gets the exact answer from a minimum-cost flow (flow.go) instead.

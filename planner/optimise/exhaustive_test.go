@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"planner/planner"
-	"planner/planner/optimise"
 )
 
 const rounding = 1e-9
@@ -112,10 +111,9 @@ func TestFreshPlansAreOptimalAndProved(t *testing.T) {
 		if !near(p.Summary.Imbalance, best) || !p.Summary.Optimal {
 			t.Errorf("the optimum is %v%v", best, p)
 		}
-		quick, err := optimise.LowerBound(t.Context(), p.Model)
 		cheap := p.Score(planner.Outcome{Owners: p.outcome.Owners}).Summary.LowerBound
-		if err != nil || max(quick, p.outcome.LowerBound, cheap/(1+1e-12)) > best {
-			t.Errorf("one of the bounds %v, %v and %v is above the optimum %v (%v)%v", quick, p.outcome.LowerBound, cheap, best, err, p)
+		if max(p.outcome.LowerBound, cheap/(1+1e-12)) > best {
+			t.Errorf("one of the bounds %v and %v is above the optimum %v%v", p.outcome.LowerBound, cheap, best, p)
 		}
 	})
 }

@@ -87,6 +87,12 @@ func (b *balancer) polishFresh(topics int) {
 	for c, load := range b.load {
 		l.floors[c] = min(load, 1)
 	}
+	// Below hot members the others have a peak of their own, which a trade with one of those must not raise.
+	members := b.byLevel()
+	others := members[b.standingOut(members):]
+	for _, c := range others {
+		l.caps[c] = b.capAt(b.level(others[0]), c)
+	}
 	b.polish(b.effort, l, topics)
 }
 

@@ -1,9 +1,7 @@
 package optimise
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"planner/planner"
 )
@@ -69,49 +67,4 @@ func (g *goal) targets(p *problem, caps []int64) []int64 {
 		}
 	}
 	return targets
-}
-
-// hosting is a choice of members for the hot items: a problem in which they are pinned there, and the level that each
-// host may reach.
-type hosting struct {
-	*problem
-	hosts []float64
-}
-
-// host places the hot items, hottest first. Each stays with its preferred member if that can bear it, and otherwise goes to
-// the one that can and has fewest items of its own. The first item passes over skip such choices. It fails if choices run out.
-func (g *goal) host(p *problem, preferred []int32, skip int) (hosting, bool) {
-	if len(g.hot) == 0 {
-		return hosting{problem: p}, skip == 0
-	}
-	pinned := *p
-	pinned.pool, pinned.pools = slices.Clone(p.pool), slices.Clone(p.pools)
-	h := hosting{&pinned, make([]float64, len(p.weight))}
-	fixed, own := p.pinnedLoads(), make([]int, len(p.weight))
-	for _, c := range p.home {
-		if c != nobody {
-			own[c]++
-		}
-	}
-	for _, hot := range g.hot {
-		level, c := g.fresh.level(hot)*g.slack, hot
-		if len(g.fresh.held[hot]) > 0 {
-			i := g.fresh.held[hot][0]
-			bears := func(c int32) bool { return p.levelOf(fixed[c]+p.size[i], c) <= max(level, h.hosts[c]) }
-			if c = preferred[i]; c == nobody || skip > 0 || !bears(c) {
-				able := slices.DeleteFunc(slices.Clone(p.choices(i)), func(c int32) bool { return !bears(c) })
-				if len(able) <= skip {
-					return h, false
-				}
-				cost := func(c int32) int { return own[c] + p.priceAt(i, c).moves*len(p.size) }
-				slices.SortFunc(able, func(a, b int32) int { return cmp.Or(cmp.Compare(cost(a), cost(b)), cmp.Compare(a, b)) })
-				c, skip = able[skip], 0
-			}
-			fixed[c] += p.size[i]
-			pinned.pool[i], pinned.pools = int32(len(pinned.pools)), append(pinned.pools, []int32{c})
-		}
-		h.hosts[c] = max(h.hosts[c], level)
-	}
-	pinned.indexPools(len(p.weight))
-	return h, skip == 0
 }

@@ -47,15 +47,6 @@ func Assign(ctx context.Context, m *planner.Model) (planner.Outcome, error) {
 	return o, nil
 }
 
-// LowerBound returns an imbalance that no assignment goes below, without a search. That of [Assign] can be higher.
-func LowerBound(ctx context.Context, m *planner.Model) (float64, error) {
-	b, _, err := begin(ctx, m)
-	if err != nil {
-		return 0, err
-	}
-	return b.provedImbalance(m), ctx.Err()
-}
-
 // Reaches reports whether a fresh plan would have at most this imbalance. It runs the search of [Assign], but only until
 // that gets there or the bound rules it out.
 func Reaches(ctx context.Context, m *planner.Model, imbalance float64) (bool, error) {

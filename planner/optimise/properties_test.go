@@ -110,6 +110,22 @@ func TestPlanningAgainMovesNothing(t *testing.T) {
 	}
 	seeded(t, 1000, func(r *rand.Rand) { again(r, smallScenario(r)) })
 	seeded(t, 10, func(r *rand.Rand) { again(r, largeScenario(r, true)) })
+	seeded(t, 300, func(r *rand.Rand) { again(r, shape{3, 7, 6, fewSizes, r.IntN(2) == 0}.scenario(r)) })
+}
+
+func TestEqualHotPartitionsStayWhereTheyAre(t *testing.T) {
+	for _, text := range []string{
+		`{consumers: [{id: c, replicas: 3}, {id: d, weight: 2}], topics: [{name: a, partitions: 7, load: [1,100,10,1,900,900,1]},
+		{name: b, partitions: 5, load: [900,100,0,33.3,900]}, {name: c, partitions: 7, load: [25,33.3,33.3,1,1,100,39]}]}`,
+		`{tolerance: 0, consumers: [{id: c, replicas: 2, weight: 2}, {id: d}], topics: [{name: a, partitions: 2, load: [0,1]},
+		{name: b, partitions: 6, load: [900,1,100,10,1,900]}, {name: c, partitions: 6, load: [1,900,25,0,1,1]}]}`,
+	} {
+		s := parse(t, text)
+		s.Previous = plan(t, s).Result.Assignment()
+		if p := plan(t, s); p.Summary.Moves != 0 {
+			t.Errorf("it moves again%v", p)
+		}
+	}
 }
 
 func TestReachesAgreesWithAssign(t *testing.T) {

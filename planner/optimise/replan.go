@@ -40,10 +40,11 @@ func (p *problem) replanLoads(m *planner.Model, fresh *balancer) (*plan, []plann
 }
 
 // steady makes sure that planning again moves nothing. A member that is left with nothing would be a newcomer to the next
-// plan, which might fill it; so that is done now.
+// plan, which might fill it; and among several hot items, that plan might choose other hosts. So that is done now.
 func (p *problem) steady(m *planner.Model, e *effort, pl *plan, g *goal) *plan {
 	const maxRounds = 4
-	for round := 0; round < maxRounds && m.Scenario.MaxMoves == nil && slices.Contains(pl.partitionCounts(), 0); round++ {
+	unsure := func() bool { return p.home != nil && len(g.hot) > 1 || slices.Contains(pl.partitionCounts(), 0) }
+	for round := 0; round < maxRounds && m.Scenario.MaxMoves == nil && unsure(); round++ {
 		next := *p
 		next.settle(pl.owner)
 		r := &replanner{&next, e, g}
