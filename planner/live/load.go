@@ -44,6 +44,8 @@ type meter struct {
 	rates map[planner.Partition]float64
 	// opening has the first record in the window, for each partition whose timestamps are still trusted.
 	opening map[planner.Partition]Record
+	// since has the time from which each of those partitions' logs covers the window.
+	since map[planner.Partition]time.Time
 	// remarks has the partitions that each remark is about.
 	remarks map[string]map[string][]int
 }
@@ -52,7 +54,7 @@ type meter struct {
 // history, and falls back on the difference between the two samples where the timestamps fail a check.
 func MeasureLoad(periods Periods, topics map[string]Topic, first, second Sample, lookup Lookup) (*Load, error) {
 	m := &meter{
-		Periods: periods, first: first, second: second, lookup: lookup,
+		Periods: periods, first: first, second: second, lookup: lookup, since: map[planner.Partition]time.Time{},
 		rates: map[planner.Partition]float64{}, opening: map[planner.Partition]Record{}, remarks: map[string]map[string][]int{},
 	}
 	for _, p := range slices.SortedFunc(maps.Keys(second.Ends), comparePartitions) {
@@ -102,7 +104,7 @@ func (m *meter) takeMeans(topics map[string]Topic) {
 				m.remark(p, "the log starts inside the window, so only the time that it covers counts")
 			}
 			seconds := max(m.second.At.Sub(since).Seconds(), min(m.sampleSeconds(), m.Window.Seconds()))
-			m.rates[p] = float64(m.second.Ends[p]-opening.Offset) / seconds
+			m.rates[p], m.since[p] = float64(m.second.Ends[p]-opening.Offset)/seconds, since
 		}
 	}
 }
@@ -146,11 +148,13 @@ func (m *meter) takePeak() (start time.Time) {
 			most, busiest, start = total, counts, from
 		}
 	}
-	for p, opening := range m.opening {
-		// Where retention has eaten into the interval, the mean is the better guess.
-		if !m.trimmed(p) || !opening.Stamp.After(start) {
-			m.rates[p] = float64(busiest[p]) / m.Peak.Seconds()
+	for p := range m.opening {
+		rate := float64(busiest[p]) / m.Peak.Seconds()
+		// Where the log covers only a part of the interval, its records were written in less time.
+		if m.since[p].After(start) {
+			rate = max(rate, m.rates[p])
 		}
+		m.rates[p] = rate
 	}
 	return start
 }

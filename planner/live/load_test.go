@@ -146,6 +146,14 @@ func TestPeakIsOneIntervalForAllPartitions(t *testing.T) {
 	}
 }
 
+func TestALogShorterThanThePeakIsNotDiluted(t *testing.T) {
+	for name, logs := range map[string]topic{"young": {{records: steady(50, 30, 0, 0)}}, "trimmed": {{steady(50, 900, 0, 0), 50 * 870}}} {
+		if load := logs.measure(t, 5*time.Minute, logs.sample(3), logs.sample(0), logs.lookup); !near(load.Topics[0].Load, []float64{50}, 0.01) {
+			t.Errorf("%s: got %v", name, load.Topics[0].Load)
+		}
+	}
+}
+
 func TestFailedLookupFallsBackOnSamples(t *testing.T) {
 	logs := topic{{records: steady(50, 900, 0, 0)}}
 	failing := func(map[planner.Partition]time.Time) map[planner.Partition]live.Record { return nil }
