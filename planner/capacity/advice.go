@@ -160,6 +160,11 @@ func (s *sweep) hotPartition(capacity float64) (planner.Finding, bool) {
 		Fix: fmt.Sprintf("make one consumer handle %s, or spread that traffic over %s partitions, with more partitions or a finer key",
 			s.rate(roundUp(load/s.limit)), words.Figure(roundUp(load/allowed))),
 	}
+	t, _ := s.base.Layout.Locate(p)
+	if lo, hi := s.base.Layout.Span(t); exceeds(sum(loads[lo:hi])*s.growth/float64(hi-lo), allowed) {
+		f.Fix = fmt.Sprintf("make one consumer handle %s, or give %s at least %s partitions with even traffic",
+			s.rate(roundUp(load/s.limit)), s.base.Layout.Topics[t], words.Figure(roundUp(sum(loads[lo:hi])*s.growth/allowed)))
+	}
 	if loads[p] != s.base.LoadOf(p) {
 		name += " with its copartitioned partners"
 	}

@@ -13,9 +13,11 @@ import (
 
 	"planner/planner"
 	"planner/planner/check"
+	"planner/planner/words"
 )
 
-var errNoCapacity = planner.Invalidf("sizing.consumer_capacity", "is required: the messages/s that one consumer can process")
+var errNoCapacity = planner.Invalidf("sizing.consumer_capacity",
+	"is required: the messages/s that one consumer can process. For consumers of several sizes, name the one to vary in sizing.scale")
 
 // Plan answers the question in a scenario's sizing. Bad input gives a [planner.Invalid].
 func Plan(ctx context.Context, s *planner.Scenario) (*Forecast, error) {
@@ -28,6 +30,9 @@ func Plan(ctx context.Context, s *planner.Scenario) (*Forecast, error) {
 	}
 	wantsPartitions := cmp.Or(z.PartitionRate, z.PartitionBytes, z.PeakRate, z.PeakBytes) != nil
 	s, created := withNewTopics(s, wantsPartitions)
+	if wantsPartitions && len(bad) == 0 {
+		raiseToPeaks(s.Topics, &z)
+	}
 
 	var current *planner.Model
 	if len(s.Consumers) > 0 || s.Parallelism != nil {
@@ -47,12 +52,19 @@ func Plan(ctx context.Context, s *planner.Scenario) (*Forecast, error) {
 		return nil, errNoCapacity
 	}
 
-	// Traffic that is given only as a peak, or on a topic yet to be made, has no partitions to assign.
+	// A topic yet to be made has no partitions to assign.
 	canSweep := len(created) == 0 && (f.base.Measured || !wantsPartitions)
-	if (f.sized || f.flink) && canSweep {
+	switch {
+	case !f.sized && !f.flink:
+		report.Recommended.Reason = "consumers were not sized: that needs sizing.consumer_capacity"
+	case !canSweep:
+		report.Recommended.Reason = "consumers were not sized: that needs topics with partitions and load"
+	default:
 		err = report.sizeConsumers(ctx, f, current)
-	} else {
-		report.Recommended.Reason = "consumers were not sized: that needs sizing.consumer_capacity, and topics with partitions and load"
+	}
+	if *z.Growth < 1 {
+		report.add(planner.Warning, "traffic-cut", "growth is a factor, so this is sized for "+words.Percent(*z.Growth)+" of the traffic",
+			"for a rise of that much, give "+words.Figure(1+*z.Growth))
 	}
 	if err == nil && wantsPartitions {
 		err = report.sizePartitions(ctx, f, current, created)

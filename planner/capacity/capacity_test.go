@@ -229,6 +229,29 @@ func TestAnOverloadedPartitionIsNamedWhereTheMeanFits(t *testing.T) {
 	}
 }
 
+func TestConsumersAreSizedForThePeak(t *testing.T) {
+	for _, traffic := range []string{"", ", rate: 1200", ", load: [1,1,1,1,1,1,1,1,1,1,1,1]"} {
+		// Each partition carries 250 at the peak, and a consumer may take 320.
+		r := plan(t, "topics: [{name: a, partitions: 12"+traffic+"}], sizing: {peak_rate: 3000, partition_rate: 500, consumer_capacity: 400}")
+		if got := recommended(r); got != 12 {
+			t.Errorf("with %q: got %d consumers", traffic, got)
+		}
+	}
+}
+
+func TestAdviceThatWouldMislead(t *testing.T) {
+	const twelve = "topics: [{name: a, partitions: 12, rate: 1200}], "
+	for _, c := range [][3]string{
+		{"sizing: {peak_rate: 10000, partition_rate: 5000, consumer_capacity: 1000}", "uneven-count", "26 partitions"},
+		{twelve + "sizing: {consumer_capacity: 40}", "hot-partition", "at least 38 partitions"},
+		{twelve + "sizing: {consumer_capacity: 400, growth: 0.2}", "traffic-cut", "1.2"},
+	} {
+		if f := finding(t, plan(t, c[0]), c[1]); !strings.Contains(f.Fix, c[2]) {
+			t.Errorf("%s: got %+v", c[0], f)
+		}
+	}
+}
+
 func TestFlink(t *testing.T) {
 	r := plan(t, "parallelism: 100, topics: [{name: a, partitions: 15}]")
 	if f := finding(t, r, "empty-subtasks"); *r.Current.Idle != 85 || !strings.Contains(f.Message, "watermarks") {

@@ -58,6 +58,28 @@ func withNewTopics(s *planner.Scenario, allowed bool) (*planner.Scenario, map[st
 	return &filled, created
 }
 
+// raiseToPeaks brings each topic's traffic up to the sizing's peak, in the shape that it has, so that consumers are sized for it too.
+func raiseToPeaks(topics []planner.Topic, z *planner.Sizing) {
+	raised := func(traffic []float64, peak *float64) []float64 {
+		total := sum(traffic)
+		if peak == nil || !(total > 0 && total < *peak) {
+			return traffic
+		}
+		traffic = slices.Clone(traffic)
+		for n := range traffic {
+			traffic[n] = traffic[n] / total * *peak
+		}
+		return traffic
+	}
+	for i := range topics {
+		t := &topics[i]
+		t.Load, t.Bytes = raised(t.Load, z.PeakRate), raised(t.Bytes, z.PeakBytes)
+		if z.PeakRate != nil && t.Load == nil && (t.Rate == nil || *t.Rate >= 0 && *t.Rate < *z.PeakRate) {
+			t.Rate = z.PeakRate
+		}
+	}
+}
+
 func (r *Forecast) sizePartitions(ctx context.Context, f *fleet, current *planner.Model, created map[string]bool) error {
 	z := &r.Sizing
 	var bad planner.Invalid
@@ -83,6 +105,9 @@ func (r *Forecast) sizePartitions(ctx context.Context, f *fleet, current *planne
 		if consumers > 0 {
 			count.Even = ceilDiv(max(count.Recommended, count.Current), consumers) * consumers
 		}
+		if consumers > 0 && count.Recommended > count.Current {
+			r.warnOfUnevenCount(f, count, consumers, peak*f.scenario.CostOf(topic.Name))
+		}
 		if count.Current > 0 && count.Recommended > count.Current {
 			grown := planner.Topic{Name: topic.Name, Partitions: count.Recommended, Routes: topic.RouteMapping()}
 			grown.Routes = routing.Evolve(topic, &grown)
@@ -91,6 +116,17 @@ func (r *Forecast) sizePartitions(ctx context.Context, f *fleet, current *planne
 		r.Partitions, r.Findings = append(r.Partitions, count), append(r.Findings, q.findings...)
 	}
 	return nil
+}
+
+// warnOfUnevenCount says where whole partitions would overload the consumers that a count was chosen for.
+func (r *Forecast) warnOfUnevenCount(f *fleet, count PartitionCount, consumers int, peak float64) {
+	most, allowed := ceilDiv(count.Recommended, consumers), *f.template.Capacity*(1-*r.Sizing.Headroom)
+	if load := peak / float64(count.Recommended) * float64(most); f.sized && f.alike() && exceeds(load, allowed) {
+		r.add(planner.Warning, "uneven-count",
+			fmt.Sprintf("with %d partitions of %s on %d consumers, some take %d and carry %s, where %s is allowed",
+				count.Recommended, count.Topic, consumers, most, words.Figure(load), words.Figure(allowed)),
+			fmt.Sprintf("give it %d partitions, which they share evenly", count.Even))
+	}
 }
 
 // readers is the number of consumers to plan topic t for: those that it has, or those that it needs if that is more.
@@ -105,7 +141,7 @@ func (r *Forecast) readers(f *fleet, current *planner.Model, t int, peak float64
 		consumers = max(consumers, *r.Recommended.Consumers)
 	}
 	if f.sized && (f.alike() || r.Recommended.Consumers == nil) {
-		// The peak can be above the load that the consumers were sized for.
+		// The consumers may not have been sized, or not have fitted.
 		load := max(peak*f.scenario.CostOf(f.base.Layout.Topics[t]), r.TotalLoad)
 		needed := roundUp(load / (*f.template.Capacity * (1 - *r.Sizing.Headroom)))
 		pods := ceilDiv(int(min(needed, planner.MaxPartitions)), f.threads)
