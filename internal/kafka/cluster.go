@@ -13,6 +13,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kadm"
@@ -49,6 +51,9 @@ type Cluster struct {
 func Open(config Config) (*Cluster, error) {
 	if len(config.Brokers) == 0 {
 		return nil, errors.New("brokers: at least one address is needed")
+	}
+	if slices.ContainsFunc(config.Brokers, func(address string) bool { return strings.Contains(address, "://") }) {
+		return nil, errors.New("brokers: an address is HOST:PORT, with no scheme; TLS and SASL are set in the config file")
 	}
 	if config.Timeout < 0 {
 		return nil, errors.New("timeout: must be positive")

@@ -43,7 +43,7 @@ const user = "planner"
 func Start(ctx context.Context, o Options) (_ *Server, err error) {
 	s := &Server{dir: o.DataDir, lock: flock.New(filepath.Join(o.DataDir, "lock"))}
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
-		return nil, fmt.Errorf("create the data directory: %w", err)
+		return nil, fmt.Errorf("create the data directory, which --data-dir chooses: %w", err)
 	}
 	if locked, err := s.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("lock the data directory: %w", err)

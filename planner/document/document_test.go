@@ -104,10 +104,23 @@ func TestARefusalNamesItsCause(t *testing.T) {
 		"non-breaking": "name:\u00a0a\ntopics: []\n",
 		"Markdown":     "```yaml\nname: a\n```\n",
 		"empty":        " \n",
-		"YAML":         "name: a\n---\nname: b\n",
+		"several":      "name: a\n---\nname: b\n",
+		"not UTF-8":    "name: a # caf\xe9\n",
+		"data-binary":  "# a file whose lines curl has joinedname: a",
 	} {
 		if err := document.Decode([]byte(text), new(planner.Scenario)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %.200v, want an error about %s", err, want)
 		}
+	}
+}
+
+func TestYAMLKeepsAnyText(t *testing.T) {
+	want, got := planner.Group{Name: "a\u0085b\u009b\u2028\x7f\x1b订"}, planner.Group{}
+	text, err := document.YAML(want)
+	if err == nil {
+		err = document.Decode(text, &got)
+	}
+	if err != nil || got.Name != want.Name {
+		t.Errorf("got %q, %v", got.Name, err)
 	}
 }

@@ -1,6 +1,10 @@
 package document
 
 import (
+	"bytes"
+	"fmt"
+	"regexp"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	jsonv1 "github.com/go-json-experiment/json/v1"
@@ -26,12 +30,16 @@ func PrettyJSON[T any](value T) ([]byte, error) {
 	return append(text, '\n'), err
 }
 
+// rawInJSON matches what JSON leaves unescaped, and YAML would refuse or read as a line break.
+var rawInJSON = regexp.MustCompile(`[\x{7f}-\x{9f}\x{2028}\x{2029}\x{fffe}\x{ffff}]`)
+
 // YAML encodes a value with the fields that JSON gives it, in the same order.
 func YAML[T any](value T) ([]byte, error) {
 	text, err := JSON(value)
 	if err != nil {
 		return nil, err
 	}
+	text = rawInJSON.ReplaceAllFunc(text, func(char []byte) []byte { return fmt.Appendf(nil, `\u%04x`, bytes.Runes(char)[0]) })
 	var root yaml.Node
 	if err := yaml.Load(text, &root); err != nil {
 		return nil, err

@@ -17,6 +17,13 @@ const unknownField = "unknown field"
 // maxKeyPairs bounds the sum of the squares of the mappings' sizes. It allows one mapping of 14,000 keys.
 const maxKeyPairs = 200_000_000
 
+// wholeFileFaults words the library's errors that have no line.
+var wholeFileFaults = map[string]string{
+	"UTF-8 octet":     "the document is not UTF-8: save it in that encoding",
+	"single document": "there are several YAML documents: remove the --- between them, or give one at a time",
+	"no documents":    "the document has only comments; curl's -d joins a file's lines, so use --data-binary",
+}
+
 // DecodeYAML reads one YAML document.
 func DecodeYAML[T any](data []byte, into *T) error {
 	text, err := readText(data, "YAML (send larger ones as JSON)", MaxYAMLBytes)
@@ -27,6 +34,11 @@ func DecodeYAML[T any](data []byte, into *T) error {
 	if err := yaml.Load(text, &root); err != nil {
 		if syntax, ok := errors.AsType[*yaml.LoadError](err); ok && syntax.Mark.Line > 0 {
 			return planner.Invalidf("", "not valid YAML at line %d: %s%s", syntax.Mark.Line, syntax.Message, likelyCause(text, syntax.Mark.Line))
+		}
+		for says, means := range wholeFileFaults {
+			if strings.Contains(err.Error(), says) {
+				return planner.Invalidf("", "%s", means)
+			}
 		}
 		return planner.Invalidf("", "not valid YAML: %v", err)
 	}

@@ -61,6 +61,11 @@ func TestCSV(t *testing.T) {
 			t.Errorf("got %q, %v; want %q", got, err, want)
 		}
 	}
+	escaping, _ := export.List("g", plan(t), "pod-0")
+	escaping.Consumers[0].ID = "a\x1b[2J"
+	if text, err := escaping.CSV(); err == nil {
+		t.Errorf("a terminal would run %q", text)
+	}
 	if _, err := export.List("g", plan(t), "pod"); err == nil {
 		t.Error("an unknown consumer was exported")
 	}

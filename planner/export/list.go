@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"planner/planner"
 )
@@ -45,6 +46,9 @@ func (l *OwnerList) CSV() ([]byte, error) {
 	rows := [][]string{{"consumer", "topic", "partition"}}
 	for _, consumer := range l.Consumers {
 		id := consumer.ID
+		if strings.ContainsFunc(id, func(r rune) bool { return unicode.IsControl(r) && !strings.ContainsRune("\t\r\n", r) }) {
+			return nil, planner.Invalidf("", "CSV has no way to escape the control character in the id %q: export JSON", id)
+		}
 		if strings.IndexAny(id, "=+-@\t\r\n") == 0 {
 			id = "'" + id
 		}
