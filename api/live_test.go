@@ -72,6 +72,18 @@ func TestImportedGroupIsInSync(t *testing.T) {
 	s.Call("GET "+skewedGroup+"/plans/1/diff?against=live", "").Want(200, "in_sync")
 }
 
+func TestStoredCapacitiesApplyToTheLiveMembers(t *testing.T) {
+	s, _ := startSkewed(t, api.Options{})
+	const config, dryRun = "subscribe: [orders]\nstatic: true\nconsumers: ", `{"dry_run": true, ` + quickSample + `}`
+	s.Call("PUT "+skewedGroup, config+"[{id: a, capacity: 36}, {id: b, capacity: 4}]").Want(201)
+	s.Call("POST "+skewedGroup+"/import", dryRun).Want(200, "no assignment does better", `"capacity":36`)
+	s.Call("POST /v1/review", "against: live\nload: {"+quickSample+"}\nscenario: {name: skewed, subscribe: [orders], strategy: range, "+
+		"consumers: [{id: b, capacity: 4}]}").Want(200, `"verdict":"fail"`, `"peak_utilisation":0.5`, `"peak_utilisation":5`)
+
+	s.Call("PUT "+skewedGroup, config+"[{id: x, capacity: 36}, {id: y, capacity: 4}]").Want(200)
+	s.Call("POST "+skewedGroup+"/import", dryRun).Want(200, "1.8 times its share", "capacities are not used")
+}
+
 func TestImportOverwritesOnlyOnRequest(t *testing.T) {
 	var tokens access.Tokens
 	for _, role := range []access.Role{access.Read, access.Write} {

@@ -29,7 +29,11 @@ func (s *Service) Import(ctx context.Context, key storage.Key, request adopt.Imp
 	if err := admission.Scenario(ctx, &planner.Scenario{Topics: load.Topics}, 1); err != nil {
 		return nil, err
 	}
-	imported, err := adopt.Group(ctx, view, load, request)
+	sizes, err := s.storedSizes(ctx, key, &view.Group, load.Topics, request.BalanceOn)
+	if err != nil {
+		return nil, err
+	}
+	imported, err := adopt.Group(ctx, view, load, sizes, request)
 	if err != nil || request.DryRun {
 		return imported, err
 	}

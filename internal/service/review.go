@@ -116,7 +116,7 @@ func (s *Service) liveBaseline(ctx context.Context, key storage.Key, proposed *p
 	if topics, err = broker.Topics(ctx, view.Reads); err != nil {
 		return base, unreadable(err)
 	}
-	base.Scenario, err = runningScenario(ctx, view, topics)
+	base.Scenario, err = s.runningScenario(ctx, key, view, topics, proposed.BalanceOn)
 	if _, invalid := errors.AsType[planner.Invalid](err); invalid {
 		err = fmt.Errorf("%w: %s", ErrUnreadable, err.Error())
 	}
@@ -124,10 +124,16 @@ func (s *Service) liveBaseline(ctx context.Context, key storage.Key, proposed *p
 }
 
 // runningScenario describes a group that has members, with its owners as previous and no traffic.
-func runningScenario(ctx context.Context, view *live.View, seen map[string]live.Topic) (*planner.Scenario, error) {
+func (s *Service) runningScenario(
+	ctx context.Context, key storage.Key, view *live.View, seen map[string]live.Topic, unit planner.Measure,
+) (*planner.Scenario, error) {
 	topics, _ := mergeTopics(nil, seen, true)
 	if view.Kind != live.FlinkJob {
-		imported, err := adopt.Group(ctx, view, &live.Load{Topics: topics}, adopt.ImportRequest{})
+		sizes, err := s.storedSizes(ctx, key, &view.Group, topics, unit)
+		if err != nil {
+			return nil, err
+		}
+		imported, err := adopt.Group(ctx, view, &live.Load{Topics: topics}, sizes, adopt.ImportRequest{})
 		if err != nil {
 			return nil, err
 		}

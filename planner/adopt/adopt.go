@@ -58,8 +58,8 @@ func Refusal(view *live.View) string {
 }
 
 // Group builds the scenario of a group that has no [Refusal], for a valid request.
-// The load must cover the topics that the group reads.
-func Group(ctx context.Context, view *live.View, load *live.Load, request ImportRequest) (*Imported, error) {
+// The load must cover the topics that the group reads. Sizes may be nil.
+func Group(ctx context.Context, view *live.View, load *live.Load, sizes Sizes, request ImportRequest) (*Imported, error) {
 	if err := load.Supports(request.BalanceOn); err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func Group(ctx context.Context, view *live.View, load *live.Load, request Import
 		return nil, planner.Invalidf("", "consumers and parallelism are for a group that shows no members, and this one has some")
 	}
 	im.takeStrategy(&view.Group)
-	named := im.takeMembers(view.Group)
+	named := im.takeMembers(view.Group, sizes)
 	m, err := planner.Compile(s)
 	if err != nil {
 		return nil, err

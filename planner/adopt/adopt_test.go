@@ -30,7 +30,7 @@ func orders(rates ...float64) *live.Load {
 
 func imported(t *testing.T, view *live.View, load *live.Load, request adopt.ImportRequest) *adopt.Imported {
 	t.Helper()
-	im, err := adopt.Group(t.Context(), view, load, request)
+	im, err := adopt.Group(t.Context(), view, load, nil, request)
 	if err != nil {
 		t.Fatal(err)
 	}

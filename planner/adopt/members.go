@@ -9,8 +9,14 @@ import (
 	"planner/planner/live"
 )
 
+// Size is what a broker does not show of a consumer. Zero is not known.
+type Size struct{ Weight, Capacity float64 }
+
+// Sizes has, by member id, the sizes that a stored config gives its consumers. It is nil where the config gives none.
+type Sizes map[string]Size
+
 // takeMembers makes a consumer of each member. It returns the group with each member calling itself by its consumer's id.
-func (im *Imported) takeMembers(group live.Group) *live.Group {
+func (im *Imported) takeMembers(group live.Group, sizes Sizes) *live.Group {
 	s, members := im.Scenario, slices.Clone(group.Members)
 	patterns := map[string]bool{}
 	for i := range members {
@@ -31,11 +37,21 @@ func (im *Imported) takeMembers(group live.Group) *live.Group {
 	members = slices.DeleteFunc(members, func(m live.Member) bool { return len(m.Topics) == 0 })
 	s.Static = !slices.ContainsFunc(members, func(m live.Member) bool { return m.InstanceID == "" })
 
-	byName := namesakes(members)
+	if sizes != nil && slices.ContainsFunc(members, func(m live.Member) bool { return sizes[m.ID] == Size{} }) {
+		im.Note("not every member can be told to be one of the stored consumers, so their weights and capacities are not used")
+		sizes = nil
+	}
+
+	byName := namesakes(members, sizes)
 	group.Members = nil
 	for _, name := range slices.SortedFunc(maps.Keys(byName), planner.NaturalCompare) {
 		alike := byName[name]
 		consumer := planner.Consumer{ID: name, Rack: alike[0].Rack}
+		if size, known := sizes[alike[0].ID]; known {
+			if consumer.Weight = &size.Weight; size.Capacity > 0 {
+				consumer.Capacity = &size.Capacity
+			}
+		}
 		if len(alike) > 1 {
 			consumer.Replicas = new(len(alike))
 		}
@@ -57,7 +73,7 @@ func (im *Imported) takeMembers(group live.Group) *live.Group {
 // namesakes names the members so that a later diff knows them again, restarts notwithstanding: by follower id,
 // instance id or client id. Members that share a name become replicas. Where they are not alike, or a name is
 // taken, a member keeps its member id.
-func namesakes(members []live.Member) map[string][]live.Member {
+func namesakes(members []live.Member, sizes Sizes) map[string][]live.Member {
 	byName := map[string][]live.Member{}
 	for _, member := range members {
 		name := cmp.Or(member.Follower, member.InstanceID, member.ClientID)
@@ -68,7 +84,8 @@ func namesakes(members []live.Member) map[string][]live.Member {
 		usable := planner.CheckID(name) == nil
 		for i, member := range sharers {
 			_, taken := byName[consumerID(name, i, len(sharers))]
-			usable = usable && (len(sharers) == 1 || !taken) && member.Rack == sharers[0].Rack && slices.Equal(member.Topics, sharers[0].Topics)
+			usable = usable && (len(sharers) == 1 || !taken) &&
+				member.Rack == sharers[0].Rack && sizes[member.ID] == sizes[sharers[0].ID] && slices.Equal(member.Topics, sharers[0].Topics)
 		}
 		if !usable {
 			delete(byName, name)

@@ -78,7 +78,7 @@ func (r *Assessment) compare(proposed *planner.Scenario, before, after *side, ha
 		r.After, found = after.figures(), after.result.Findings
 	}
 	if before != nil && after != nil {
-		hazards = append(hazards, routing.RemapFindings(before.topics(), after.topics())...)
+		hazards = slices.Concat(hazards, topicHazards(before, after), routing.RemapFindings(before.topics(), after.topics()))
 		r.Moves, r.NewlyIdle = movement(before, after), newlyIdle(before, after)
 		if before.live != nil {
 			if err := before.borrowFrom(after); err != nil {
@@ -94,16 +94,27 @@ func (r *Assessment) compare(proposed *planner.Scenario, before, after *side, ha
 	}
 	// Live members go by other names than the proposal's consumers.
 	named := func(f planner.Finding) findingName {
-		if f.Code == "over-capacity" && before != nil && before.live != nil {
+		if f.Code == overCapacity && before != nil && before.live != nil {
 			return findingName{code: f.Code}
 		}
 		return findingName{f.Code, f.Subject}
 	}
-	r.Findings = check.Sorted(append(hazards, notIn(found, old, named, true)...))
 	if after != nil {
 		r.Resolved = notIn(old, found, named, false)
 	}
+	if r.raisesUtilisation() {
+		old = slices.DeleteFunc(slices.Clone(old), func(f planner.Finding) bool { return f.Code == overCapacity })
+	}
+	r.Findings = check.Sorted(append(hazards, notIn(found, old, named, true)...))
 	return nil
+}
+
+const overCapacity = "over-capacity"
+
+// raisesUtilisation reports whether the change makes the peak utilisation worse. An overload that grows counts as new.
+func (r *Assessment) raisesUtilisation() bool {
+	return r.Before != nil && r.After != nil && r.Before.PeakUtilisation != nil && r.After.PeakUtilisation != nil &&
+		*r.After.PeakUtilisation > *r.Before.PeakUtilisation*(1+1e-9)
 }
 
 // findingName is what makes a finding the same on both sides.

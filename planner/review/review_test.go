@@ -314,3 +314,25 @@ func TestBadInputNamesItsSide(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOverloadThatGrowsIsNew(t *testing.T) {
+	group := func(n int) string { return fmt.Sprintf("%sconsumers: [{id: c, replicas: %d, capacity: 50}]", six, n) }
+	worse, better := run(t, group(2), group(1), review.Gates{}), run(t, group(1), group(2), review.Gates{})
+	if find(t, worse.Findings, "over-capacity"); worse.Verdict != review.Fail || better.Verdict != review.Pass {
+		t.Errorf("with one consumer fewer: %s; with one more: %s", worse.Verdict, better.Verdict)
+	}
+}
+
+func TestSlipsInNamesAndSizesAreFound(t *testing.T) {
+	const group = "consumers: [{id: c}], name: %s, topics: [{name: %s, partitions: %d}]"
+	for code, after := range map[string]string{
+		"group-renamed":  fmt.Sprintf(group, "payment", "orders", 12),
+		"topics-dropped": fmt.Sprintf(group, "payments", "order", 12),
+		"topic-shrinks":  fmt.Sprintf(group, "payments", "orders", 6),
+	} {
+		r := run(t, fmt.Sprintf(group, "payments", "orders", 12), after, review.Gates{})
+		if find(t, r.Findings, code); (r.Verdict == review.Fail) != (code == "topic-shrinks") {
+			t.Errorf("%s: got %s", code, r.Verdict)
+		}
+	}
+}

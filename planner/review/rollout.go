@@ -21,10 +21,44 @@ func rolloutHazards(proposed *planner.Scenario, before *side) (found []planner.F
 	if f, ok := strategyClash(&proposed.Group, before); ok {
 		found = append(found, f)
 	}
+	if old := before.model.Scenario.Name; old != "" && proposed.Name != "" && old != proposed.Name {
+		found = append(found, planner.Finding{
+			Code: "group-renamed", Severity: planner.Warning, Subject: "name",
+			Message: fmt.Sprintf("%q is another group than %q: without its offsets, it skips or repeats records", proposed.Name, old),
+			Fix:     "keep the name, or copy the offsets before the new group starts",
+		})
+	}
 	if f, all, ok := unmatchedTopics(proposed, before); ok {
 		return append(found, f), all
 	}
 	return found, false
+}
+
+// topicHazards finds the topics that would shrink, and those that the proposal no longer names.
+func topicHazards(before, after *side) (found []planner.Finding) {
+	var shrunk, dropped []string
+	for _, old := range before.model.Topics {
+		if t, read := after.model.Layout.Find(old.Name); read && after.model.Topics[t].Partitions < old.Partitions {
+			shrunk = append(shrunk, fmt.Sprintf("%s from %d partitions to %d", old.Name, old.Partitions, after.model.Topics[t].Partitions))
+		} else if !read && after.model.Scenario.Pattern == "" {
+			dropped = append(dropped, old.Name)
+		}
+	}
+	if len(shrunk) > 0 {
+		found = append(found, planner.Finding{
+			Code: "topic-shrinks", Severity: planner.Error, Subject: "topics",
+			Message: "Kafka cannot remove partitions, and this takes " + words.List(shrunk, 3),
+			Fix:     "keep the count, or move the traffic to a new topic",
+		})
+	}
+	if len(dropped) > 0 {
+		found = append(found, planner.Finding{
+			Code: "topics-dropped", Severity: planner.Warning, Subject: "topics", Numbers: map[string]float64{"topics": float64(len(dropped))},
+			Message: "the group reads " + words.List(dropped, 3) + " now, and would stop",
+			Fix:     "check the spelling of the topics, unless that is meant",
+		})
+	}
+	return found
 }
 
 // commonOffers returns the strategies that every consumer offers.

@@ -151,7 +151,7 @@ func sameGroup(before *side, m *planner.Model) bool {
 }
 
 // borrowFrom scores a running group again with what a broker does not show and the proposal does: the traffic, where
-// the proposal has it for every partition, and each member's weight and capacity.
+// the proposal has it for every partition, and each member's weight and capacity, where it has none from a stored config.
 func (s *side) borrowFrom(after *side) error {
 	known, proposed := *s.model.Scenario, after.model.Scenario
 	if topics, ok := withTraffic(s.model, after.model); ok {
@@ -167,7 +167,7 @@ func (s *side) borrowFrom(after *side) error {
 			// A member that is to leave is taken to be like the first that stays.
 			c, like := *member.Entry, after.model.Members[max(0, s.heir(i, after))]
 			c.ID, c.Replicas, c.MinReplicas, c.MaxReplicas = member.ID, nil, nil, nil
-			c.Weight, c.Capacity = &like.Weight, like.Entry.Capacity
+			c.Weight, c.Capacity = cmp.Or(c.Weight, &like.Weight), cmp.Or(c.Capacity, like.Entry.Capacity)
 			known.Consumers[i] = c
 		}
 	}
