@@ -12,6 +12,7 @@ import (
 
 	"planner/internal/apitest"
 	"planner/planner"
+	"planner/planner/simulate"
 	"planner/storage"
 )
 
@@ -103,6 +104,21 @@ func TestARollbackLeavesNoStoredPartitionWithoutAnOwner(t *testing.T) {
 	s.Call("PUT "+paymentsPath, groupOf(2)).Want(200)
 	s.Call("POST "+plansPath+"/1/rollback", "").Want(409, "orders-eu")
 	s.Call("GET "+paymentsPath, "").Want(200, `"replicas":2`)
+}
+
+func TestARollbackPredictsWhatAStickyGroupWillDo(t *testing.T) {
+	t.Parallel()
+	s := withPayments(t)
+	for _, consumers := range []string{"[{id: a}, {id: b}]", "[{id: b}]"} {
+		s.Call("PUT "+paymentsPath, "subscribe: [orders]\nstrategy: cooperative-sticky\nstatic: true\nconsumers: "+consumers).Want(200)
+		s.Call("POST "+plansPath, "").Want(201)
+		s.Call("POST "+plansPath+"/latest/approve", "").Want(200)
+	}
+	plan := apitest.As[planner.Plan](s.Call("POST "+plansPath+"/1/rollback", "").Want(201))
+	want, err := simulate.Run(t.Context(), &plan.Inputs)
+	if err != nil || plan.Certainty != want.Certainty || plan.Consumers[0].Partitions.String() != want.Consumers[0].Partitions.String() {
+		t.Errorf("got %+v, and its inputs give %+v, %v", plan.Result, want, err)
+	}
 }
 
 func TestIdempotencyKey(t *testing.T) {

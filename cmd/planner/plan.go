@@ -46,7 +46,12 @@ type planArguments struct {
 	outputFlags
 }
 
-type showCommand struct{ planArguments }
+type showCommand struct {
+	Group   string `arg:"" help:"The Kafka group id."`
+	Version string `arg:"" default:"latest" help:"A number, approved or latest (the default)."`
+	serverFlags
+	outputFlags
+}
 
 func (c *showCommand) Run(ctx context.Context, t *terminal) error {
 	plan, err := c.client().Plan(ctx, c.Group, c.Version)
@@ -63,6 +68,9 @@ func (c *planArguments) decide(ctx context.Context, t *terminal, decide func(ctx
 	}
 	return show(t, c.outputFlags, plan, func(page *render.Page, plan *planner.Plan) {
 		page.Paragraph("Version %d of group %s is %s by %s.", plan.Version, c.Group, plan.State, plan.DecidedBy)
+		if plan.State == planner.Rejected && plan.Restores > 0 {
+			page.Paragraph("The configs stay those of version %d. To undo that, roll back to another version.", plan.Restores)
+		}
 	})
 }
 

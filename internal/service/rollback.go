@@ -8,6 +8,7 @@ import (
 
 	"planner/planner"
 	"planner/planner/check"
+	"planner/planner/simulate"
 	"planner/storage"
 )
 
@@ -46,7 +47,7 @@ func (s *Service) Rollback(ctx context.Context, key storage.Key, version storage
 	return s.saved(ctx, d, entry, created)
 }
 
-// redraft returns an old plan's assignment as a draft, with its moves counted from today's owners.
+// redraft returns an old plan as a draft that starts from today's owners.
 func (s *Service) redraft(ctx context.Context, key storage.Key, old *planner.Plan) (_ *draft, err error) {
 	d := &draft{key: key, Computation: old.Computation}
 	if d.seen, err = s.liveTopics(ctx, key.Cluster, &old.Inputs.Group); err != nil {
@@ -59,17 +60,32 @@ func (s *Service) redraft(ctx context.Context, key storage.Key, old *planner.Pla
 	if err := s.findPrevious(ctx, d); err != nil {
 		return nil, err
 	}
-	m, err := planner.Compile(&d.Inputs)
+	result, err := restored(ctx, old, &d.Inputs)
 	if err != nil {
 		return nil, err
 	}
-	outcome := planner.Outcome{Owners: m.Project(old.Assignment()), Certainty: old.Certainty, Candidates: old.Candidates}
+	d.finish(result)
+	if d.StartedFrom, d.Restores = planner.FromRollback, old.Version; old.Strategy == planner.Weighted {
+		d.Algorithm = old.Algorithm
+	}
+	return d, nil
+}
+
+// restored returns an old plan's result with its moves counted from the previous owners of the inputs. Only followers can be
+// told their owners: a stock strategy is predicted again, since a sticky one or Flink would not go back to them.
+func restored(ctx context.Context, old *planner.Plan, inputs *planner.Scenario) (*planner.Result, error) {
+	if old.Strategy != planner.Weighted {
+		return simulate.Run(ctx, inputs)
+	}
+	m, err := planner.Compile(inputs)
+	if err != nil {
+		return nil, err
+	}
+	outcome := planner.Outcome{Owners: m.Project(old.Assignment()), Certainty: planner.Exact}
 	moved, result := m.Score(outcome).Summary, old.Result
 	result.Summary.Moves, result.Summary.MovedLoad = moved.Moves, moved.MovedLoad
 	result.Findings = check.Scenario(m, outcome, &result)
-	d.finish(&result)
-	d.StartedFrom, d.Restores, d.Algorithm = planner.FromRollback, old.Version, old.Algorithm
-	return d, nil
+	return &result, nil
 }
 
 // coversStoredTopics refuses an old assignment that would leave partitions of a topic that was stored later with no owner.
