@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"net/http"
 	"net/url"
@@ -86,7 +87,7 @@ func (q *query) flag(name string) bool {
 }
 
 func (q *query) err() error {
-	for name := range q.values {
+	for _, name := range slices.Sorted(maps.Keys(q.values)) {
 		if !slices.Contains(q.known, name) {
 			q.bad.Add(name, "unknown parameter; this call takes: %s", cmp.Or(strings.Join(q.known, ", "), "none"))
 		}

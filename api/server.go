@@ -90,7 +90,7 @@ func (s *server) route(pattern string, role access.Role, handle handler) {
 // queryRoute is route for a call that has parameters. Its handler reads them, and then checks [query.err].
 func (s *server) queryRoute(pattern string, role access.Role, handle func(http.ResponseWriter, *http.Request, *query) error) {
 	s.public(pattern, func(w http.ResponseWriter, r *http.Request) error {
-		caller, err := s.Tokens.Identify(bearer(r))
+		caller, err := s.Tokens.Identify(access.Bearer(r))
 		if err != nil {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			return err

@@ -113,6 +113,15 @@ func TestWatcherRecordsDriftAndEveryReplicaExportsIt(t *testing.T) {
 		`planner_http_requests_total{code="200",method="GET",route="/v1/clusters/{cluster}/groups/{group}/history"} 1`)
 }
 
+func TestWhatIsNotReadIsNotHealthy(t *testing.T) {
+	w := startWatched(t)
+	w.Call("PUT "+watchedGroups+"g", "subscribe: [orders, private]\nconsumers: [{id: a}]").Want(http.StatusCreated)
+	w.wantSeries("g", "unknown 1")
+	w.broker.Join("g", kgo.ConsumeTopics("orders"), kgo.DisableAutoCommit())
+	w.broker.Settle("g", 1)
+	w.Call("GET "+watchedGroups+"g/health?wait=false", "").Want(http.StatusOK, `"status":"warning"`, "config has private")
+}
+
 func TestOneBrokenGroupHidesNothing(t *testing.T) {
 	w := startWatched(t)
 	for _, group := range []string{"denied", "fine"} {
@@ -295,6 +304,11 @@ func TestWatcherReadsFlinkSubtasks(t *testing.T) {
 	w.pass()
 	w.wantSeries("seen", "drift 1", "lag 3", "imbalance 2", "active_members 2")
 	w.Call("GET "+watchedGroups+"seen/health", "").Want(http.StatusOK, `"code":"empty-subtasks"`)
+	w.Call("GET "+watchedGroups+"seen/plans/approved/diff", "").Want(http.StatusOK, `"verdict":"drifted"`)
+	w.Call("PUT "+watchedGroups+"seen", "subscribe: [orders]\nparallelism: 2\nflink: {endpoint: f, job: gone}").Want(http.StatusOK)
+	if got := w.Call("GET "+watchedGroups+"seen/health", "").Want(http.StatusOK, "gone").Body; strings.Contains(got, "does not fit") {
+		t.Errorf("a missing job is blamed on the config: %s", got)
+	}
 	if got := w.series("unseen"); !slices.Equal(got, []string{"expected_members 2", "health 0", "lag 3", "unknown 1"}) {
 		t.Errorf("without an endpoint, only the lag is known: got %q", got)
 	}

@@ -2,7 +2,9 @@ package planner
 
 import (
 	"cmp"
+	"maps"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -28,7 +30,7 @@ func (g *Group) CostOf(topic string) float64 { return cmp.Or(g.Cost[topic], 1) }
 
 func (m *Model) compileLoad(all []*Topic, bad *Invalid) {
 	s := m.Scenario
-	for topic := range s.Cost {
+	for _, topic := range slices.Sorted(maps.Keys(s.Cost)) {
 		if _, ok := findTopic(all, topic); !ok {
 			bad.Add("cost."+topic, "there is no topic %q", topic)
 		}

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"errors"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -187,7 +188,8 @@ func (s Settings) Validate() error {
 }
 
 func (s Settings) validate(bad *Invalid) {
-	for name, value := range s {
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		value := s[name]
 		if strings.ContainsRune(name+string(value), 0) {
 			bad.Add("settings", "must not hold a NUL character")
 		}

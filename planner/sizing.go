@@ -1,6 +1,10 @@
 package planner
 
-import "fmt"
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
 
 // Sizing is the question that a capacity request asks. Rates are in messages/s, or in bytes/s where the
 // name says so or the group balances on bytes.
@@ -76,7 +80,8 @@ func (z *Sizing) Validate(bad *Invalid) {
 	within("partition_bytes", z.PartitionBytes, 1/MaxSizing, "a positive number of bytes/s")
 	within("peak_rate", z.PeakRate, 0, "0 or more messages/s")
 	within("peak_bytes", z.PeakBytes, 0, "0 or more bytes/s")
-	for topic, lags := range z.Lag {
+	for _, topic := range slices.Sorted(maps.Keys(z.Lag)) {
+		lags := z.Lag[topic]
 		for n := range lags {
 			if !(lags[n] >= 0 && lags[n] <= MaxSizing) {
 				within(fmt.Sprintf("lag.%s[%d]", topic, n), &lags[n], 0, "0 or more messages")

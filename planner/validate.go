@@ -2,6 +2,7 @@ package planner
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -81,8 +82,8 @@ func (g *Group) validate(strategy Strategy, bad *Invalid) {
 			bad.Add(fmt.Sprintf("subscribe[%d]", i), "%v", err)
 		}
 	}
-	for topic, cost := range g.Cost {
-		if !validWeight(cost) {
+	for _, topic := range slices.Sorted(maps.Keys(g.Cost)) {
+		if cost := g.Cost[topic]; !validWeight(cost) {
 			bad.Add("cost."+topic, "must be a positive factor, not %g", cost)
 		}
 	}

@@ -19,6 +19,7 @@ func TestCheckOffline(t *testing.T) {
 	}
 	invoke(t, []string{"check", fileOf(t, "session.timeout.ms: 45s")}, 1, "settings.session.timeout.ms: must be a whole number")
 	invoke(t, []string{"check", fileOf(t, "server.port=80")}, 1, "no consumer setting")
+	invoke(t, []string{"check", fileOf(t, "session.timeout.ms=${S}")}, 3, "Status: unknown")
 	invoke(t, []string{"check", "missing.yaml"}, 1, "no such file")
 	invoke(t, []string{"check", scenario, scenario}, 1, "only one scenario")
 }

@@ -44,7 +44,7 @@ func (f serverFlags) client() *client.Client {
 	if !strings.Contains(f.Server, "://") {
 		f.Server = "http://" + f.Server
 	}
-	return &client.Client{URL: f.Server, Token: f.Token, Cluster: f.Cluster, HTTP: &http.Client{Timeout: api.RequestTimeout + 30*time.Second}}
+	return &client.Client{URL: f.Server, Token: strings.TrimSpace(f.Token), Cluster: f.Cluster, HTTP: &http.Client{Timeout: api.RequestTimeout + 30*time.Second}}
 }
 
 // refusedWith reports whether an error is the service's answer with this status.

@@ -106,7 +106,7 @@ func report(w io.Writer, err error) {
 // hint names the flag that mends a failed call to the service.
 func hint(err error) string {
 	if refusedWith(err, http.StatusUnauthorized) {
-		return "; here, give --token or set PLANNER_TOKEN"
+		return "; here, check --token or PLANNER_TOKEN"
 	}
 	if _, calling := errors.AsType[*url.Error](err); calling && errors.Is(err, syscall.ECONNREFUSED) {
 		return "; start it with planner serve, or give its address in --server"

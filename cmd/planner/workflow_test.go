@@ -50,6 +50,7 @@ func TestServeRefusesUnsafeOrBadSettings(t *testing.T) {
 	invoke(t, []string{"serve", "--listen", ":8080"}, 1, "needs tokens")
 	invoke(t, []string{"serve", "--tokens", "ci:write:short"}, 1, "at least 16")
 	invoke(t, []string{"serve", "--config", fileOf(t, "clusters: {a: {broker: [x]}}")}, 1, "clusters.a.broker: unknown field")
+	invoke(t, []string{"live", "g", "--brokers", "PLAINTEXT://localhost:1"}, 1, "no scheme")
 	invoke(t, []string{"serve", "--colour"}, 1, "--colour")
 	invoke(t, []string{"version"}, 0, "algorithm 1")
 }
@@ -83,4 +84,13 @@ func TestAFailedCallSaysWhatToDo(t *testing.T) {
 	invoke(t, []string{"diff", "g", "--server", proxy.URL}, 3)
 	proxy.Close()
 	invoke(t, []string{"plan", "g", "--server", proxy.URL}, 1, "planner serve", "--server")
+}
+
+func TestARejectedPlanIsNotComparedUnasked(t *testing.T) {
+	t.Setenv("PLANNER_SERVER", apitest.Start(t, apitest.Options{}).URL)
+	invoke(t, []string{"apply", "-f", fileOf(t, "name: g\ntopics: [{name: t, partitions: 2}]\nconsumers: [{id: a}]")}, 0)
+	invoke(t, []string{"plan", "g"}, 0)
+	invoke(t, []string{"reject", "g", "1"}, 0)
+	invoke(t, []string{"show", "g"}, 0, "rejected")
+	invoke(t, []string{"diff", "g", "--against", "1"}, 3, "the latest was rejected")
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"net/netip"
 	"slices"
 	"strings"
@@ -108,6 +109,15 @@ func (t *Tokens) Identify(secret string) (Caller, error) {
 		return Caller{}, ErrUnauthenticated
 	}
 	return caller, nil
+}
+
+// Bearer returns the token in a request's Authorization header, or "".
+func Bearer(r *http.Request) string {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
 }
 
 // IsLoopback reports whether a host, with or without a port, names this machine's loopback interface.

@@ -23,7 +23,7 @@ var (
 	drift      = perGroup("drift", "1 if the group has drifted from its approved plan, 0 if it is in sync.")
 	grade      = perGroup("health", "0 healthy, 1 warning, 2 error.")
 	problem    = perGroup("problem", "1 for each finding that is a warning or an error.", "code")
-	unknown    = perGroup("unknown", "1 if the status is stale, or the health or an approved plan's verdict is unknown.")
+	unknown    = perGroup("unknown", "1 if the status is missing or stale, or the health or an approved plan's verdict is unknown.")
 	imbalance  = perGroup("imbalance", "The busiest live consumer's load as a multiple of its share.")
 	lag        = perGroup("lag", "The messages that the group has left to read.")
 	active     = perGroup("active_members", "The members that are running.")
@@ -52,7 +52,7 @@ func (g groups) Collect(out chan<- prometheus.Metric) {
 		statuses, pass, err := g.service.Overview(ctx, cluster.Name)
 		up = up && err == nil
 		for i := range statuses {
-			series{out, []string{cluster.Name, statuses[i].Name}}.group(&statuses[i])
+			series{out, []string{cluster.Name, statuses[i].Name}}.group(&statuses[i], cluster.Live)
 		}
 		if s := (series{out, []string{cluster.Name}}); pass != nil {
 			s.gauge(finished, float64(pass.Finished.Unix()))
@@ -84,12 +84,15 @@ func known[T int | int64 | float64](s series, desc *prometheus.Desc, value *T) {
 
 var grades = map[health.Grade]*int{health.Healthy: new(0), health.Warning: new(1), health.Failing: new(2)}
 
-func (s series) group(g *storage.GroupStatus) {
+func (s series) group(g *storage.GroupStatus, hasBrokers bool) {
 	if g.AwaitingSince != nil {
 		s.gauge(awaiting, float64(g.AwaitingSince.Unix()))
 	}
 	status := g.Status
 	if status == nil {
+		if hasBrokers {
+			s.flag(unknown, true)
+		}
 		return
 	}
 	s.flag(unknown, g.Stale || status.Health == health.Unknown || status.PlanVersion > 0 && status.Verdict == diff.Unknown)

@@ -18,7 +18,7 @@ import (
 // exported returns the descriptions of a group's series.
 func exported(g storage.GroupStatus) (text string) {
 	out := make(chan prometheus.Metric, 100)
-	series{out, []string{"default", "g"}}.group(&g)
+	series{out, []string{"default", "g"}}.group(&g, true)
 	close(out)
 	for metric := range out {
 		text += metric.Desc().String()

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -38,7 +39,12 @@ func (s *Service) diffLive(ctx context.Context, key storage.Key, plan *planner.P
 	if err != nil {
 		return nil, err
 	}
-	group, err := s.liveGroup(ctx, key, &plan.Inputs.Group, topics)
+	// The config says which Flink job is the group now, as it does for the watcher.
+	running, err := optional(s.store.Groups().Get(ctx, key))
+	if err != nil {
+		return nil, err
+	}
+	group, err := s.liveGroup(ctx, key, &cmp.Or(running, &plan.Configs.Group).Group, topics)
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,8 @@ type subject struct {
 	*storage.Watched
 	// stored has the configs of its topics.
 	stored []planner.TopicConfig
-	// view is nil when the group could not be read. topics has those of its config, its approved plan and its members.
+	// view is nil when the group could not be read. topics has those of its config, its approved plan and its
+	// members, and is nil unless all could be read.
 	view   *live.View
 	topics map[string]live.Topic
 	// unread is the first thing that could not be read.
@@ -131,6 +132,9 @@ func readLiveTopics(ctx context.Context, broker *kafka.Cluster, subjects []*subj
 				sub.unread = fmt.Errorf("read topic %q: %w", name, failed[name])
 			}
 		}
+		if sub.unread != nil {
+			sub.topics = nil
+		}
 	}
 }
 
@@ -155,7 +159,7 @@ func (s *Service) readSubtasks(ctx context.Context, subjects []*subject) {
 
 // topicsOf returns the live topics that a config selects. It is nil when they could not all be read.
 func (sub *subject) topicsOf(group *planner.Group, more ...string) map[string]live.Topic {
-	if sub.unread != nil {
+	if sub.topics == nil {
 		return nil
 	}
 	topics := map[string]live.Topic{}

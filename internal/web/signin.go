@@ -30,7 +30,7 @@ func (s *site) identify(r *http.Request) (access.Caller, error) {
 			return caller, nil
 		}
 	}
-	return s.tokens.Identify(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
+	return s.tokens.Identify(access.Bearer(r))
 }
 
 func (s *site) askForToken(w http.ResponseWriter, r *http.Request, form signInForm) error {

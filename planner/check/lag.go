@@ -256,7 +256,7 @@ func (r *running) leftovers() {
 		r.add(planner.Finding{
 			Code: "leftover-offsets", Severity: planner.Info, Subject: topics.subject(),
 			Message: "the commits on " + topics.String() + " count as no lag: the group is not known to read there",
-			Fix:     "if it does, add the topic to the group's config; otherwise the offsets can be deleted",
+			Fix:     "if it should, check its subscription and its stored config; otherwise the offsets can be deleted",
 			Numbers: numbers{"partitions": float64(len(r.Leftovers))},
 		})
 	}

@@ -69,6 +69,40 @@ func ExpectedMembers(g *planner.Group) int {
 	return expected
 }
 
+// Subscriptions holds the topics that a running group reads against those of its config, which are in order, and the broker's.
+func Subscriptions(configured []string, v *live.View) (findings []planner.Finding) {
+	if v.Rebalancing || !v.ShowsTopics() {
+		return nil
+	}
+	var unread, absent names
+	for _, topic := range configured {
+		if _, read := slices.BinarySearch(v.Reads, topic); !read {
+			unread.add(topic)
+		}
+	}
+	for _, topic := range v.Reads {
+		_, exists := slices.BinarySearchFunc(v.Partitions, topic, func(p live.PartitionLag, name string) int { return cmp.Compare(p.Topic, name) })
+		if !exists && v.TotalLag != nil {
+			absent.add(topic)
+		}
+	}
+	if unread.count > 0 {
+		findings = append(findings, planner.Finding{
+			Code: "topic-not-subscribed", Severity: planner.Warning, Subject: unread.subject(),
+			Message: "the config has " + unread.String() + ", which no member reads, so no lag counts there",
+			Fix:     "subscribe the consumers, or correct the config",
+		})
+	}
+	if absent.count > 0 {
+		findings = append(findings, planner.Finding{
+			Code: "topic-absent", Severity: planner.Info, Subject: absent.subject(),
+			Message: "members subscribe to " + absent.String() + ", which the broker does not have",
+			Fix:     "check the spelling, unless it is yet to be made",
+		})
+	}
+	return findings
+}
+
 func (r *running) missingMembers() {
 	active, expected := ActiveMembers(r.group, r.View), ExpectedMembers(r.group)
 	switch {

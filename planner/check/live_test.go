@@ -144,6 +144,12 @@ func TestMemoryFromAFasterClockIsNotUsed(t *testing.T) {
 	expect(t, check.Live(&planner.Group{}, view, &memory), "no stalled-consumer")
 }
 
+func TestASubscriptionToATopicThatIsNotThere(t *testing.T) {
+	group, p := &live.Group{Kind: live.Classic, Members: []live.Member{{ID: "x", Topics: []string{"a", "ghost"}}}}, planner.Partition{Topic: "a"}
+	view := live.NewView(group, live.Commits{p: 0}, &live.Logs{Topics: map[string]live.Topic{"a": {Partitions: 1}}})
+	expect(t, check.Subscriptions([]string{"a"}, view), "info topic-absent: ghost")
+}
+
 func TestRoutesAgainstTraffic(t *testing.T) {
 	topic := decode[planner.Topic](t, "name: a, partitions: 2, routes: [{name: p, weight: 3, partitions: [0]}, {name: q, weight: 1, partitions: [1]}]")
 	expect(t, check.Routes(&planner.Group{}, topic, []float64{70, 30}))

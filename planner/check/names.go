@@ -1,8 +1,8 @@
 package check
 
 import (
+	"slices"
 	"strconv"
-	"strings"
 
 	"planner/planner/words"
 )
@@ -22,13 +22,11 @@ func (n *names) add(name string) {
 
 // String gives "a", "a and b", "a, b and c" or "a, b, c and 4 more".
 func (n names) String() string {
-	switch {
-	case n.count < 2:
-		return n.first[0]
-	case n.count <= len(n.first):
-		return strings.Join(n.first[:n.count-1], ", ") + " and " + n.first[n.count-1]
+	shown := slices.Clone(n.first[:min(n.count, len(n.first))])
+	if more := n.count - len(shown); more > 0 {
+		shown = append(shown, strconv.Itoa(more)+" more")
 	}
-	return strings.Join(n.first[:], ", ") + " and " + strconv.Itoa(n.count-len(n.first)) + " more"
+	return words.List(shown, len(shown))
 }
 
 // subject is the name, when there is just one.

@@ -92,7 +92,7 @@ func (l *layout) maxMoves() {
 	}
 	moves, movable := l.freeMoves()
 	// A sticky strategy's number of moves does not depend on who is who. Any other's does.
-	certain := l.exact() || l.Strategy == planner.Sticky || l.Strategy == planner.CooperativeSticky || l.Strategy == planner.Uniform
+	certain := l.exact() || l.Strategy.IsSticky()
 	if !certain {
 		moves = movable
 	}

@@ -214,6 +214,9 @@ func (r *report) autoCommit() {
 	}
 }
 
+// UncheckedSetting is the code of the finding that some rules could not run.
+const UncheckedSetting = "unchecked-setting"
+
 func (r *report) unresolved() {
 	var unseen names
 	for _, name := range []string{
@@ -226,7 +229,7 @@ func (r *report) unresolved() {
 	}
 	if unseen.count > 0 {
 		r.add(planner.Finding{
-			Code: "unchecked-setting", Severity: planner.Info, Subject: unseen.subject(),
+			Code: UncheckedSetting, Severity: planner.Info, Subject: unseen.subject(),
 			Message: "no value can be seen for " + unseen.String() + ", so the rules that need one did not run",
 			Fix:     "put the real value in place of the placeholder",
 		})

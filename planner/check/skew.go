@@ -52,8 +52,7 @@ const skewBudget = 4096
 
 // topicSkew finds even totals that hide an uneven topic. It applies to the strategies that balance totals alone.
 func (l *layout) topicSkew() {
-	totalsOnly := l.Strategy == planner.Sticky || l.Strategy == planner.CooperativeSticky || l.Strategy == planner.Uniform
-	if !totalsOnly || len(l.Topics) < 2 || len(l.Members) < 2 || len(l.Pools) > 1 {
+	if !l.Strategy.IsSticky() || len(l.Topics) < 2 || len(l.Members) < 2 || len(l.Pools) > 1 {
 		return
 	}
 	if !l.setsKnown() {

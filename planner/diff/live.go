@@ -126,16 +126,14 @@ func (c *comparison) followAutoscaler(ctx context.Context, o *observed) (bool, e
 
 // lastingCertainty is how much of the plan must still hold, whatever the group has been through since.
 func (c *comparison) lastingCertainty() planner.Certainty {
-	switch c.model.Strategy {
-	case planner.Sticky, planner.CooperativeSticky, planner.Uniform:
+	switch strategy := c.model.Strategy; {
+	case strategy.IsSticky():
 		if !c.model.EqualSubscriptions() {
 			return planner.Estimate
 		}
 		return planner.Weaker(c.planned.Certainty, planner.Counts)
-	case planner.Flink:
-		if len(c.planned.Candidates) > 0 {
-			return planner.Exact // but for the open partitions, each of which is held against its candidates
-		}
+	case strategy == planner.Flink && len(c.planned.Candidates) > 0:
+		return planner.Exact // but for the open partitions, each of which is held against its candidates
 	}
 	return c.planned.Certainty
 }

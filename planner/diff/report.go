@@ -83,16 +83,6 @@ func (r *Report) add(d Difference, format string, args ...any) {
 	r.Differences = append(r.Differences, d)
 }
 
-// Has reports whether the report lists a kind of difference.
-func (r *Report) Has(kind Change) bool {
-	for _, d := range r.Differences {
-		if d.Kind == kind {
-			return true
-		}
-	}
-	return false
-}
-
 // brief lists a set in a message, which must stay readable however large the set is.
 func brief(set planner.Partitions) string {
 	text := set.String()

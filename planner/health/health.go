@@ -37,6 +37,11 @@ type Checklist struct {
 
 // NewChecklist sorts and grades findings.
 func NewChecklist(findings []planner.Finding, reasons ...string) Checklist {
+	for _, f := range findings {
+		if f.Code == check.UncheckedSetting {
+			reasons = append(reasons, f.Message)
+		}
+	}
 	c := Checklist{Healthy, check.Sorted(findings), reasons}
 	switch {
 	case len(findings) > 0 && findings[0].Severity == planner.Error:
@@ -102,7 +107,8 @@ func (e *Evidence) Assess(now time.Time) *Health {
 	if v := e.View; v != nil {
 		h.At, h.State, h.TotalLag, h.ActiveMembers = v.At, v.State, v.TotalLag, check.ActiveMembers(e.Group, v)
 		h.AssignedPartitions, h.Rebalances, h.Speeds = e.assigned(), e.Memory.Rebalances(), e.Memory.ConsumerSpeeds(v.At)
-		findings, reasons = append(check.Live(e.Group, v, e.Memory), e.routes()...), append(reasons, e.gaps()...)
+		findings = slices.Concat(check.Live(e.Group, v, e.Memory), e.routes(), check.Subscriptions(e.configuredTopics(), v))
+		reasons = append(reasons, e.gaps()...)
 		var err error
 		if layout, h.LoadFrom, err = e.layout(h.Speeds); err != nil {
 			reasons = append(reasons, "the live layout could not be checked: "+err.Error())
@@ -151,6 +157,13 @@ func (e *Evidence) assigned() *int {
 		assigned += e.View.Members[i].Partitions.Len()
 	}
 	return &assigned
+}
+
+func (e *Evidence) configuredTopics() []string {
+	if e.Model == nil {
+		return nil
+	}
+	return e.Model.Layout.Topics
 }
 
 func (e *Evidence) routes() (findings []planner.Finding) {
