@@ -19,6 +19,8 @@ type member struct {
 	generation int32
 	// version is that of the plan that it holds.
 	version int
+	// lastSeat is its seat before this round, under the plan that it holds, and seat the one after. Both count from 1.
+	lastSeat, seat int
 
 	weight   float64
 	routes   []string
@@ -72,7 +74,7 @@ func assign(p *plan, fresh bool, counts map[string]int32, members []*member) *pl
 
 func assignRound(p *export.FollowerPlan, counts map[string]int32, members []*member, mayMove bool) {
 	partitions := listPartitions(p, counts, members)
-	seated := seat(p.Consumers, partitions, members)
+	seated := seat(p, partitions, members)
 	var rest []*partition
 	for _, part := range partitions {
 		if part.seat >= 0 && seated[part.seat] != nil && seated[part.seat].subscribes(part.topic) {

@@ -32,6 +32,8 @@ type Balancer struct {
 	balanced bool
 	// applied is the plan that the group runs. It is nil unless it falls to this member to start a rebalance.
 	applied *wire.Member
+	// given is what the leader sent with this member's last assignment.
+	given wire.Member
 }
 
 // plan is a fetched plan.
@@ -108,11 +110,11 @@ func (b *Balancer) held() *reading[plan] {
 	return b.plans.latest.Load()
 }
 
-func userData(id string, p *plan) []byte {
+func userData(id string, p *plan) wire.Member {
 	if p == nil {
-		return wire.Member{ID: id}.Encode()
+		return wire.Member{ID: id}
 	}
-	return wire.Member{ID: id, PlanVersion: p.Version, PlanDigest: p.digest}.Encode()
+	return wire.Member{ID: id, PlanVersion: p.Version, PlanDigest: p.digest}
 }
 
 // ProtocolName implements [kgo.GroupBalancer].
@@ -123,10 +125,13 @@ func (*Balancer) IsCooperative() bool { return true }
 
 // JoinGroupMetadata implements [kgo.GroupBalancer].
 func (b *Balancer) JoinGroupMetadata(topics []string, owned map[string][]int32, generation int32) []byte {
+	said := userData(b.id, b.held().value)
 	b.mu.Lock()
-	b.balanced, b.applied = false, nil
+	if b.balanced, b.applied = false, nil; b.given.PlanDigest == said.PlanDigest {
+		said.Seat = b.given.Seat
+	}
 	b.mu.Unlock()
-	metadata := kmsg.ConsumerMemberMetadata{Version: 3, Topics: topics, UserData: userData(b.id, b.held().value), Generation: generation}
+	metadata := kmsg.ConsumerMemberMetadata{Version: 3, Topics: topics, UserData: said.Encode(), Generation: generation}
 	for _, topic := range slices.Sorted(maps.Keys(owned)) {
 		metadata.OwnedPartitions = append(metadata.OwnedPartitions,
 			kmsg.ConsumerMemberMetadataOwnedPartition{Topic: topic, Partitions: owned[topic]})
@@ -143,6 +148,7 @@ func (b *Balancer) ParseSyncAssignment(data []byte) (map[string][]int32, error) 
 	leader, _ := wire.Decode(assignment.UserData) // Unreadable user data names no leader and no plan.
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.given = leader
 	// A static leader that restarts is handed its old assignment, and stays leader without balancing.
 	if b.balanced || leader.ID != "" && leader.ID == b.instanceID {
 		b.applied = &leader
@@ -173,7 +179,7 @@ func (b *Balancer) Balance(group *kgo.ConsumerBalancer, counts map[string]int32)
 func readMember(joined *kmsg.JoinGroupResponseMember, metadata *kmsg.ConsumerMemberMetadata) *member {
 	said, _ := wire.Decode(metadata.UserData) // A member with unreadable user data is an unknown one.
 	m := &member{
-		key: joined.MemberID, name: said.ID, version: said.PlanVersion, generation: metadata.Generation,
+		key: joined.MemberID, name: said.ID, version: said.PlanVersion, lastSeat: said.Seat, generation: metadata.Generation,
 		owned: map[string][]int32{},
 	}
 	if joined.InstanceID != nil {
@@ -191,13 +197,14 @@ func readMember(joined *kmsg.JoinGroupResponseMember, metadata *kmsg.ConsumerMem
 // syncAssignments stands in for [kgo.BalancePlan], which cannot carry user data.
 type syncAssignments struct {
 	members  []*member
-	userData []byte
+	userData wire.Member
 }
 
 func (s syncAssignments) IntoSyncAssignment() []kmsg.SyncGroupRequestGroupAssignment {
 	all := make([]kmsg.SyncGroupRequestGroupAssignment, len(s.members))
 	for i, m := range s.members {
-		assignment := kmsg.ConsumerMemberAssignment{UserData: s.userData}
+		s.userData.Seat = m.seat
+		assignment := kmsg.ConsumerMemberAssignment{UserData: s.userData.Encode()}
 		for _, topic := range slices.Sorted(maps.Keys(m.assigned)) {
 			assignment.Topics = append(assignment.Topics, kmsg.ConsumerMemberAssignmentTopic{Topic: topic, Partitions: m.assigned[topic]})
 		}

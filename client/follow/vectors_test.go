@@ -40,6 +40,7 @@ type testMember struct {
 	Owned      holdings
 	Generation int32
 	Version    int
+	Seat       int
 	Trigger    bool
 }
 
@@ -47,7 +48,7 @@ type testMember struct {
 func playRound(p *plan, fresh bool, counts map[string]int32, group []testMember) map[string]holdings {
 	members := make([]*member, len(group))
 	for i, m := range group {
-		said := wire.Member{ID: m.Name, PlanVersion: m.Version, Trigger: m.Trigger}
+		said := wire.Member{ID: m.Name, PlanVersion: m.Version, Seat: m.Seat, Trigger: m.Trigger}
 		if m.Instance == nil {
 			said.ID = cmp.Or(m.Name, m.Key)
 		}
@@ -61,7 +62,7 @@ func playRound(p *plan, fresh bool, counts map[string]int32, group []testMember)
 	assign(p, fresh, counts, members)
 	given := map[string]holdings{}
 	for i, m := range members {
-		group[i].Owned, group[i].Generation = m.assigned, 100
+		group[i].Owned, group[i].Generation, group[i].Seat = m.assigned, 100, m.seat
 		if len(m.assigned) > 0 {
 			given[m.key] = m.assigned
 		}
@@ -162,12 +163,12 @@ func TestKeyVectors(t *testing.T) {
 
 func TestUserDataVectors(t *testing.T) {
 	for _, v := range vectors[[]struct {
-		ID, Hex string
-		Version int
-		Digest  int64
-		Trigger bool
+		ID, Hex       string
+		Version, Seat int
+		Digest        int64
+		Trigger       bool
 	}](t, "user_data.json") {
-		want := wire.Member{ID: v.ID, PlanVersion: v.Version, PlanDigest: uint64(v.Digest), Trigger: v.Trigger}
+		want := wire.Member{ID: v.ID, PlanVersion: v.Version, PlanDigest: uint64(v.Digest), Seat: v.Seat, Trigger: v.Trigger}
 		data := want.Encode()
 		if got, err := wire.Decode(append(data, "a later field"...)); hex.EncodeToString(data) != v.Hex || got != want || err != nil {
 			t.Errorf("%v: wrote %x and read %v, %v", v, data, got, err)

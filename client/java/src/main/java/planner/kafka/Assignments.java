@@ -37,7 +37,7 @@ final class Assignments {
 
     private static void round(Plan plan, Map<String, Integer> counts, List<Member> members, boolean mayMove) {
         List<Partition> partitions = partitions(plan, counts, members);
-        Member[] seated = Seats.fill(plan.consumers, partitions, members);
+        Member[] seated = Seats.fill(plan, partitions, members);
         List<Partition> rest = new ArrayList<>();
         for (Partition partition : partitions) {
             Member planned = partition.seat < 0 ? null : seated[partition.seat];

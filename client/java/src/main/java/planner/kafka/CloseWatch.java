@@ -14,7 +14,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Tells when a consumer closes. Kafka does not tell its assignor, but it does remove the consumer's app-info
- * MBean. Consumers that share a client.id share that MBean, so for them the watch stays silent.
+ * MBean. Consumers that share a client.id share that MBean, so for followers the watch stays silent. It cannot
+ * see another kind of consumer with that id, whose closing passes for the follower's.
  */
 final class CloseWatch implements NotificationListener {
     private static final Logger LOG = LoggerFactory.getLogger(CloseWatch.class);
@@ -52,6 +53,7 @@ final class CloseWatch implements NotificationListener {
         String id = name.getKeyProperty("id");
         if (name.getDomain().equals("kafka.consumer") && "app-info".equals(name.getKeyProperty("type"))
                 && (clientId.equals(id) || ObjectName.quote(clientId).equals(id))) {
+            LOG.info("A consumer with client.id {} closed, so polling for its plan ends", clientId);
             end();
             onClose.run();
         }

@@ -17,7 +17,10 @@ final class Member {
     final int generation;
     /** The version of the plan that it holds. */
     final int version;
+    /** Its seat before this round, under the plan that it holds. Seats count from 1. */
+    final int lastSeat;
 
+    int seat;
     double weight;
     Set<String> routes;
     long load;
@@ -31,6 +34,7 @@ final class Member {
         owned = subscription.ownedPartitions();
         generation = subscription.generationId().orElse(-1);
         version = said.planVersion;
+        lastSeat = said.seat;
     }
 
     double busyWith(long more) {

@@ -26,6 +26,8 @@ public final class PlanAssignor implements ConsumerPartitionAssignor, Configurab
     private Trigger trigger;
     /** Whether this member computed the assignment of the generation that it last joined. */
     private volatile boolean balanced;
+    /** What the leader sent with this member's last assignment. */
+    private volatile UserData given = UserData.decode(null);
 
     /** Called by Kafka. */
     public PlanAssignor() {}
@@ -56,12 +58,13 @@ public final class PlanAssignor implements ConsumerPartitionAssignor, Configurab
     @Override
     public ByteBuffer subscriptionUserData(Set<String> topics) {
         if (trigger != null) {
-            return new UserData("", null, true).encode();
+            return new UserData("", null, 0, true).encode();
         }
         balanced = false;
         follower.keepPolling(this);
         follower.joining(topics);
-        return new UserData(follower.id, follower.plans.value(), false).encode();
+        Plan plan = follower.plans.value();
+        return new UserData(follower.id, plan, plan != null && plan.digest == given.planDigest ? given.seat : 0, false).encode();
     }
 
     @Override
@@ -74,15 +77,18 @@ public final class PlanAssignor implements ConsumerPartitionAssignor, Configurab
             subscription.topics().forEach(topic -> counts.computeIfAbsent(topic, cluster::partitionCountForTopic));
         });
         Plan applied = Assignments.assign(follower.plans.value(), follower.plans.fault() == null, counts, members);
-        UserData leader = new UserData(trigger == null ? follower.instanceId : "", applied, false);
+        String leader = trigger == null ? follower.instanceId : "";
         Map<String, Assignment> assignments = new HashMap<>();
-        members.forEach(member -> assignments.put(member.key, new Assignment(member.assigned, leader.encode())));
+        for (Member member : members) {
+            assignments.put(member.key, new Assignment(member.assigned, new UserData(leader, applied, member.seat, false).encode()));
+        }
         return new GroupAssignment(assignments);
     }
 
     @Override
     public void onAssignment(Assignment assignment, ConsumerGroupMetadata metadata) {
         UserData leader = UserData.decode(assignment.userData());
+        given = leader;
         if (trigger != null) {
             trigger.joined();
         } else if (balanced || !leader.id.isEmpty() && leader.id.equals(follower.instanceId)) {

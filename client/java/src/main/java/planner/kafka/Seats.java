@@ -12,12 +12,12 @@ import java.util.Set;
 final class Seats {
     private final List<Member> members;
     private final Member[] seated;
-    /** Pairs of a member's index and a consumer's, by how many of that consumer's partitions the member holds. */
+    /** Pairs of a member's index and a consumer's: the last seats, and then by how many of its partitions the member holds. */
     private final List<List<Integer>> fits;
 
-    private Seats(int consumers, List<Partition> partitions, List<Member> members) {
+    private Seats(Plan plan, List<Partition> partitions, List<Member> members) {
         this.members = members;
-        seated = new Member[consumers];
+        seated = new Member[plan.consumers.size()];
         Map<Member, Integer> index = new HashMap<>();
         members.forEach(member -> index.put(member, index.size()));
         Map<List<Integer>, Integer> held = new HashMap<>();
@@ -26,13 +26,18 @@ final class Seats {
                 held.merge(List.of(index.get(partition.holder), partition.seat), 1, Integer::sum);
             }
         }
+        held.replaceAll((fit, count) -> {
+            Member member = members.get(fit.get(0));
+            return member.version == plan.version && member.lastSeat == fit.get(1) + 1 ? count + partitions.size() : count;
+        });
         fits = new ArrayList<>(held.keySet());
         fits.sort(Comparator.<List<Integer>>comparingInt(fit -> -held.get(fit))
                 .thenComparing(fit -> fit.get(0)).thenComparing(fit -> fit.get(1)));
     }
 
     /** Returns the member, or null, that takes the place of each consumer, and gives every member its weight and routes. */
-    static Member[] fill(List<Plan.Consumer> consumers, List<Partition> partitions, List<Member> members) {
+    static Member[] fill(Plan plan, List<Partition> partitions, List<Member> members) {
+        List<Plan.Consumer> consumers = plan.consumers;
         Map<String, List<Integer>> byId = new HashMap<>();
         Map<String, List<Integer>> byEntry = new HashMap<>();
         for (int seat = 0; seat < consumers.size(); seat++) {
@@ -52,7 +57,7 @@ final class Seats {
             member.weight = seats.isEmpty() ? lightest : consumers.get(seats.get(0)).weight;
             member.routes = seats.isEmpty() ? Set.of() : consumers.get(seats.get(0)).routes;
         }
-        Seats seats = new Seats(consumers.size(), partitions, members);
+        Seats seats = new Seats(plan, partitions, members);
         seats.fill(named);
         seats.fill(replicas);
         return seats.seated;
@@ -70,6 +75,7 @@ final class Seats {
     private void take(List<List<Integer>> allowed, int member, int seat) {
         if (seated[seat] == null && Collections.binarySearch(allowed.get(member), seat) >= 0) {
             seated[seat] = members.get(member);
+            seated[seat].seat = seat + 1;
             allowed.set(member, List.of());
         }
     }

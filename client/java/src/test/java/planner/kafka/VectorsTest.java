@@ -47,7 +47,7 @@ class VectorsTest {
                 for (int i = 0; i < members.size(); i++) {
                     JsonValue want = Optional.ofNullable(round.asObject().get(members.get(i).key)).orElse(Json.object());
                     assertEquals(partitions(want), members.get(i).assigned, test.get("name") + ", " + members.get(i).key);
-                    test.get("members").asArray().get(i).asObject().set("owned", want).set("generation", 100);
+                    test.get("members").asArray().get(i).asObject().set("owned", want).set("generation", 100).set("seat", members.get(i).seat);
                 }
             }
         }
@@ -59,7 +59,7 @@ class VectorsTest {
         List<String> topics = new ArrayList<>(json.get("topics") == null ? counts.keySet() : List.of());
         Fields.array(json, "topics").forEach(topic -> topics.add(topic.asString()));
         String id = json.getString("name", instance.isPresent() ? "" : key);
-        ByteBuffer said = new UserData(id, json.getInt("version", 0), 0, json.getBoolean("trigger", false)).encode();
+        ByteBuffer said = new UserData(id, json.getInt("version", 0), 0, json.getInt("seat", 0), json.getBoolean("trigger", false)).encode();
         List<TopicPartition> owned = json.get("owned") == null ? List.of() : partitions(json.get("owned"));
         Subscription subscription = new Subscription(topics, said, owned, json.getInt("generation", 0), Optional.empty());
         subscription.setGroupInstanceId(instance);
@@ -88,10 +88,10 @@ class VectorsTest {
             JsonObject test = value.asObject();
             ByteBuffer want = ByteBuffer.wrap(new BigInteger(test.getString("hex", null), 16).toByteArray());
             UserData said = new UserData(test.getString("id", null), test.getInt("version", -1),
-                    test.getLong("digest", -1), test.getBoolean("trigger", false));
+                    test.getLong("digest", -1), test.getInt("seat", -1), test.getBoolean("trigger", false));
             assertEquals(want, said.encode());
             assertEquals(want, UserData.decode(want).encode());
-            assertEquals(new UserData("", null, false).encode(), UserData.decode(want.limit(want.limit() - 1)).encode());
+            assertEquals(new UserData("", null, 0, false).encode(), UserData.decode(want.limit(want.limit() - 1)).encode());
         }
     }
 
