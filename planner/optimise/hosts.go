@@ -28,7 +28,7 @@ func (g *goal) host(p *problem, preferred []int32, skip int) (hosting, bool) {
 			own[c]++
 		}
 	}
-	twins := p.newTwins(preferred)
+	twins := p.newTwins(preferred, g)
 	for _, hot := range g.hot {
 		level, c := g.fresh.level(hot)*g.slack, hot
 		if len(g.fresh.held[hot]) > 0 {
@@ -60,18 +60,27 @@ type twins struct {
 	preferred []int32
 	// level is each member's, with the items that prefer it.
 	level []float64
-	// unseen has the items of each size that was asked for, from the highest member down. passed has those that nobody needed.
+	// kinds has the number of hot sizes among each member's items. One with several has other chances of an allowance.
+	kinds []int
+	// unseen has the items of each size that was asked for, the neediest member's first. passed has those that nobody needed.
 	unseen, passed map[int64][]int32
 }
 
-func (p *problem) newTwins(preferred []int32) *twins {
-	load := make([]int64, len(p.weight))
-	for i, c := range preferred {
-		if c != nobody {
-			load[c] += p.size[i]
+func (p *problem) newTwins(preferred []int32, g *goal) *twins {
+	members, isHot := len(p.weight), map[int64]bool{}
+	for _, c := range g.hot {
+		isHot[g.fresh.load[c]] = true
+	}
+	t := &twins{p, preferred, make([]float64, members), make([]int, members), map[int64][]int32{}, map[int64][]int32{}}
+	load, last := make([]int64, members), make([]int64, members)
+	for _, i := range p.order {
+		if c, size := preferred[i], p.size[i]; c != nobody {
+			if size != last[c] && isHot[size] {
+				t.kinds[c]++
+			}
+			load[c], last[c] = load[c]+size, size
 		}
 	}
-	t := &twins{p, preferred, make([]float64, len(load)), map[int64][]int32{}, map[int64][]int32{}}
 	for c := range load {
 		t.level[c] = p.levelOf(load[c], int32(c))
 	}
@@ -105,6 +114,9 @@ func (t *twins) list(size int64) {
 			homed = append(homed, i)
 		}
 	}
-	slices.SortStableFunc(homed, func(a, b int32) int { return cmp.Compare(t.level[t.preferred[b]], t.level[t.preferred[a]]) })
+	slices.SortStableFunc(homed, func(i, j int32) int {
+		a, b := t.preferred[i], t.preferred[j]
+		return cmp.Or(t.kinds[a]-t.kinds[b], cmp.Compare(t.level[b], t.level[a]))
+	})
 	t.unseen[size] = homed
 }

@@ -117,6 +117,8 @@ func TestEqualHotPartitionsStayWhereTheyAre(t *testing.T) {
 	for _, text := range []string{
 		`{consumers: [{id: c, replicas: 3}, {id: d, weight: 2}], topics: [{name: a, partitions: 7, load: [1,100,10,1,900,900,1]},
 		{name: b, partitions: 5, load: [900,100,0,33.3,900]}, {name: c, partitions: 7, load: [25,33.3,33.3,1,1,100,39]}]}`,
+		`{consumers: [{id: c0, weight: 2}, {id: c1}, {id: c2, weight: 3}], previous: {c0: {a: [1,2], b: [0]}, c1: {a: [0,3]}, c2: {a: [4,5], b: [1,2]}},
+		topics: [{name: a, partitions: 6, load: [20,0,1000,0,1000,10]}, {name: b, partitions: 3, load: [0,0,500]}]}`,
 		`{tolerance: 0, consumers: [{id: c, replicas: 2, weight: 2}, {id: d}], topics: [{name: a, partitions: 2, load: [0,1]},
 		{name: b, partitions: 6, load: [900,1,100,10,1,900]}, {name: c, partitions: 6, load: [1,900,25,0,1,1]}]}`,
 	} {

@@ -74,7 +74,21 @@ func (r *replanner) cheapest() result {
 	if best.plan == nil {
 		best = r.fromFresh()
 	}
+	// The choice of hosts is a heuristic, and must not cost moves that buy nothing.
+	if len(r.hot) > 1 && best.spent.moves > 0 && !slices.Contains(r.home[:len(r.order)], nobody) {
+		if stay := r.planOf(r.home); slices.Compare(stay.levelsDown(), best.levelsDown()) <= 0 {
+			return result{stay, &limits{caps: slices.Clone(stay.load), floors: slices.Clone(stay.load), moves: stay.spent.moves}}
+		}
+	}
 	return best
+}
+
+// levelsDown returns the members' levels, highest first.
+func (pl *plan) levelsDown() (levels []float64) {
+	for _, c := range pl.byLevel() {
+		levels = append(levels, pl.level(c))
+	}
+	return levels
 }
 
 // repair starts from the previous owners. It fails where the goal is so tight that the search does not find it again.
