@@ -87,3 +87,13 @@ func TestReviewAgainstTheLiveGroup(t *testing.T) {
 	s = apitest.Start(t, apitest.Options{Broker: broker})
 	review("g", "[weighted, range]", measured).Want(http.StatusOK, `"verdict":"unknown"`, "no leader", `"before":{`, `"after":{`)
 }
+
+func TestAFileThatIsBehindTheBrokerShrinksNothing(t *testing.T) {
+	w := startWatched(t)
+	w.Call("PUT "+apitest.Default+"/topics/orders", "partitions: 3").Want(http.StatusCreated)
+	w.approve("g", "consumers: [{id: c}]")
+	for partitions, want := range map[string]string{"3": `"verdict":"pass"`, "2": "topic-shrinks"} {
+		w.Call("POST /v1/review", "against: approved\nscenario: {name: g, consumers: [{id: c}], topics: [{name: orders, partitions: "+partitions+"}]}").
+			Want(http.StatusOK, want)
+	}
+}

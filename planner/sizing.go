@@ -37,9 +37,9 @@ type Sizing struct {
 	PartitionRate *float64 `json:"partition_rate,omitempty" yaml:"partition_rate"`
 	// The bytes/s that one partition can carry.
 	PartitionBytes *float64 `json:"partition_bytes,omitempty" yaml:"partition_bytes"`
-	// A topic's messages/s at its peak, for the partition count. The default is its load.
+	// A topic's messages/s at its peak, which each topic is sized for. The default is its load.
 	PeakRate *float64 `json:"peak_rate,omitempty" yaml:"peak_rate"`
-	// A topic's bytes/s at its peak, for the partition count. The default is its bytes.
+	// A topic's bytes/s at its peak, which each topic is sized for. The default is its bytes.
 	PeakBytes *float64 `json:"peak_bytes,omitempty" yaml:"peak_bytes"`
 
 	// Flink's taskmanager.numberOfTaskSlots. The default is 1.

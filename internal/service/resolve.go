@@ -98,10 +98,7 @@ func mergeTopics(stored []planner.TopicConfig, seen map[string]live.Topic, racks
 		topic := config.Topic
 		if onBroker := seen[topic.Name].Partitions; seen != nil && onBroker != topic.Partitions {
 			findings = append(findings, countFinding(topic.Name, topic.Partitions, onBroker))
-			if onBroker > topic.Partitions {
-				topic.Partitions, topic.Racks = onBroker, nil
-				topic.Load, topic.Bytes = padWithMean(topic.Load, onBroker), padWithMean(topic.Bytes, onBroker)
-			}
+			growTo(&topic, onBroker)
 		}
 		byName[topic.Name] = topic
 	}
@@ -113,6 +110,14 @@ func mergeTopics(stored []planner.TopicConfig, seen map[string]live.Topic, racks
 		topics = append(topics, topic)
 	}
 	return topics, findings
+}
+
+// growTo gives a topic at least so many partitions.
+func growTo(topic *planner.Topic, partitions int) {
+	if partitions > topic.Partitions {
+		topic.Partitions, topic.Racks = partitions, nil
+		topic.Load, topic.Bytes = padWithMean(topic.Load, partitions), padWithMean(topic.Bytes, partitions)
+	}
 }
 
 func countFinding(topic string, stored, onBroker int) planner.Finding {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"planner/internal/admission"
@@ -70,6 +71,9 @@ func (s *Service) readBaseline(ctx context.Context, request *review.Proposal) (b
 	if err != nil {
 		return base, err
 	}
+	if err := s.catchUp(ctx, key.Cluster, proposed, base.Scenario); err != nil {
+		return base, err
+	}
 	if err := admission.Scenario(ctx, base.Scenario, 1); err != nil || request.Load == nil {
 		return base, err
 	}
@@ -77,6 +81,27 @@ func (s *Service) readBaseline(ctx context.Context, request *review.Proposal) (b
 		base.TrafficUnread, err = err.Error(), nil
 	}
 	return base, err
+}
+
+// catchUp gives a proposed topic the baseline's size where it has only fallen behind the broker, as its stored config has.
+// A plan would do the same.
+func (s *Service) catchUp(ctx context.Context, cluster string, proposed, base *planner.Scenario) error {
+	sizes, behind := map[string]int{}, map[string]*planner.Topic{}
+	for _, topic := range base.Topics {
+		sizes[topic.Name] = topic.Partitions
+	}
+	for i := range proposed.Topics {
+		if topic := &proposed.Topics[i]; topic.Partitions < sizes[topic.Name] && topic.Validate() == nil {
+			behind[topic.Name] = topic
+		}
+	}
+	stored, err := s.store.Topics().Named(ctx, cluster, slices.Collect(maps.Keys(behind)))
+	for _, config := range stored {
+		if topic := behind[config.Name]; topic.Partitions >= config.Partitions {
+			growTo(topic, sizes[config.Name])
+		}
+	}
+	return err
 }
 
 // unavailable reports whether an error says that what was asked for is not there to be read now.

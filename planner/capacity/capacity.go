@@ -62,6 +62,10 @@ func Plan(ctx context.Context, s *planner.Scenario) (*Forecast, error) {
 	default:
 		err = report.sizeConsumers(ctx, f, current)
 	}
+	if cmp.Or(z.PeakRate, z.PeakBytes) != nil && len(f.base.Topics) > 1 {
+		report.add(planner.Warning, "peak-for-each-topic", "each of the "+words.Plural(len(f.base.Topics), "topic")+" is sized for the whole peak",
+			"give each topic its own peak as its traffic")
+	}
 	if *z.Growth < 1 {
 		report.add(planner.Warning, "traffic-cut", "growth is a factor, so this is sized for "+words.Percent(*z.Growth)+" of the traffic",
 			"for a rise of that much, give "+words.Figure(1+*z.Growth))

@@ -230,7 +230,7 @@ func TestAnOverloadedPartitionIsNamedWhereTheMeanFits(t *testing.T) {
 }
 
 func TestConsumersAreSizedForThePeak(t *testing.T) {
-	for _, traffic := range []string{"", ", rate: 1200", ", load: [1,1,1,1,1,1,1,1,1,1,1,1]"} {
+	for _, traffic := range []string{"", ", rate: 1200", ", load: [1,1,1,1,1,1,1,1,1,1,1,1]", ", load: [0,0,0,0,0,0,0,0,0,0,0,0]"} {
 		// Each partition carries 250 at the peak, and a consumer may take 320.
 		r := plan(t, "topics: [{name: a, partitions: 12"+traffic+"}], sizing: {peak_rate: 3000, partition_rate: 500, consumer_capacity: 400}")
 		if got := recommended(r); got != 12 {
@@ -239,10 +239,19 @@ func TestConsumersAreSizedForThePeak(t *testing.T) {
 	}
 }
 
+func TestBytesRiseWithAPeakOfMessages(t *testing.T) {
+	r := plan(t, "balance_on: bytes, topics: [{name: a, partitions: 2, rate: 10, bytes: [100, 100]}], "+
+		"sizing: {peak_rate: 100, partition_rate: 500, consumer_capacity: 1500}")
+	if r.TotalLoad != 2000 || recommended(r) != 2 {
+		t.Errorf("got %d consumers for %g", recommended(r), r.TotalLoad)
+	}
+}
+
 func TestAdviceThatWouldMislead(t *testing.T) {
 	const twelve = "topics: [{name: a, partitions: 12, rate: 1200}], "
 	for _, c := range [][3]string{
 		{"sizing: {peak_rate: 10000, partition_rate: 5000, consumer_capacity: 1000}", "uneven-count", "26 partitions"},
+		{"topics: [{name: a}, {name: b}], sizing: {peak_rate: 10, partition_rate: 5}", "peak-for-each-topic", "its own peak"},
 		{twelve + "sizing: {consumer_capacity: 40}", "hot-partition", "at least 38 partitions"},
 		{twelve + "sizing: {consumer_capacity: 400, growth: 0.2}", "traffic-cut", "1.2"},
 	} {

@@ -60,24 +60,34 @@ func withNewTopics(s *planner.Scenario, allowed bool) (*planner.Scenario, map[st
 
 // raiseToPeaks brings each topic's traffic up to the sizing's peak, in the shape that it has, so that consumers are sized for it too.
 func raiseToPeaks(topics []planner.Topic, z *planner.Sizing) {
-	raised := func(traffic []float64, peak *float64) []float64 {
-		total := sum(traffic)
-		if peak == nil || !(total > 0 && total < *peak) {
-			return traffic
+	for i := range topics {
+		t, peakBytes := &topics[i], z.PeakBytes
+		if z.PeakRate != nil {
+			rate := *cmp.Or(t.Rate, new(sum(t.Load)))
+			if peakBytes == nil && rate > 0 {
+				peakBytes = new(sum(t.Bytes) / rate * *z.PeakRate)
+			}
+			if t.Load = raised(t.Load, *z.PeakRate); t.Load == nil && rate >= 0 {
+				t.Rate = new(max(rate, *z.PeakRate))
+			}
 		}
-		traffic = slices.Clone(traffic)
-		for n := range traffic {
-			traffic[n] = traffic[n] / total * *peak
+		if peakBytes != nil {
+			t.Bytes = raised(t.Bytes, *peakBytes)
 		}
+	}
+}
+
+// raised scales traffic up to a total. Traffic that is all zero is spread evenly, and bad traffic is left for validation to name.
+func raised(traffic []float64, peak float64) []float64 {
+	total := sum(traffic)
+	if len(traffic) == 0 || !(total < peak) || slices.Min(traffic) < 0 {
 		return traffic
 	}
-	for i := range topics {
-		t := &topics[i]
-		t.Load, t.Bytes = raised(t.Load, z.PeakRate), raised(t.Bytes, z.PeakBytes)
-		if z.PeakRate != nil && t.Load == nil && (t.Rate == nil || *t.Rate >= 0 && *t.Rate < *z.PeakRate) {
-			t.Rate = z.PeakRate
-		}
+	scaled := slices.Repeat([]float64{peak / float64(len(traffic))}, len(traffic))
+	for n := 0; n < len(traffic) && total > 0; n++ {
+		scaled[n] = traffic[n] / total * peak
 	}
+	return scaled
 }
 
 func (r *Forecast) sizePartitions(ctx context.Context, f *fleet, current *planner.Model, created map[string]bool) error {
