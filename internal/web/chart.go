@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -38,6 +39,8 @@ type side struct {
 	// Imbalance is 0 where some partition has no owner among the members.
 	Imbalance float64
 	Profile   *profile
+	// Elsewhere is the share of the load that no present consumer has.
+	Elsewhere float64
 
 	owners []int32
 	loads  []float64
@@ -52,16 +55,16 @@ type row struct {
 
 	index          int
 	fair, capacity float64
-	// busiest is the higher of its two multiples of a fair share.
+	// busiest is the higher of its two multiples of a fair share. A row that is no member's comes first.
 	busiest float64
 }
 
 func newChart(m *planner.Model, result *planner.Result, search string, skip int) *chart {
 	c := &chart{model: m, Search: search, Consumers: len(m.Members), total: result.Summary.TotalLoad, Unit: "partitions"}
-	if m.Measured {
-		c.Unit = string(cmp.Or(m.Scenario.BalanceOn, planner.Messages)) + "/s"
-	} else if m.Load != nil {
+	if slices.ContainsFunc(m.Layout.Topics, func(topic string) bool { return m.Scenario.CostOf(topic) != 1 }) {
 		c.Unit = "cost units"
+	} else if m.Measured {
+		c.Unit = string(cmp.Or(m.Scenario.BalanceOn, planner.Messages)) + "/s"
 	}
 	c.Legend, c.colours = newLegend(m)
 	c.After = c.newSide(m.Project(result.Assignment()))
@@ -104,6 +107,7 @@ func (c *chart) newSide(owners []int32) *side {
 		s.loads[c.slot(owner)] += c.model.LoadOf(p)
 		s.counts[c.slot(owner)]++
 	}
+	s.Elsewhere = share(s.loads[c.Consumers]+s.loads[c.Consumers+1], c.total)
 	if s.counts[c.Consumers]+s.counts[c.Consumers+1] == 0 {
 		s.Imbalance = c.model.Score(planner.Outcome{Owners: owners}).Summary.Imbalance
 	}
@@ -128,7 +132,7 @@ func (c *chart) allRows() []row {
 	}
 	for i, name := range []string{"consumers that left", "no owner"} {
 		if c.Before != nil && c.Before.counts[c.Consumers+i] > 0 {
-			rows = append(rows, row{ID: name, index: c.Consumers + i})
+			rows = append(rows, row{ID: name, index: c.Consumers + i, busiest: math.Inf(1)})
 		}
 	}
 	return rows

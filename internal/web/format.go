@@ -33,6 +33,7 @@ var formats = template.FuncMap{
 	"position":     func(percent float64) string { return fmt.Sprintf("%.2f%%", percent) },
 	"name":         func(text string) string { return shorten(text, nameLength) },
 	"text":         func(text string) string { return shorten(text, textLength) },
+	"lines":        printableLines,
 	"whole":        render.Printable,
 	"quotes":       func(text string) []string { return strings.Split(shorten(text, textLength), "`") },
 	"odd":          func(i int) bool { return i%2 == 1 },
@@ -76,4 +77,13 @@ func shorten(text string, most int) string {
 func sentence(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	return shorten(string(unicode.ToUpper(first))+strings.TrimSuffix(text[size:], "."), textLength) + "."
+}
+
+// printableLines is [render.Printable] for a text that keeps its line breaks.
+func printableLines(text string) string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		lines = append(lines, render.Printable(strings.TrimRight(line, "\r\n")))
+	}
+	return strings.Join(lines, "\n")
 }

@@ -22,8 +22,9 @@ type livePage struct {
 	Differences excerpt[diff.Difference]
 	Reasons     excerpt[string]
 	// Health is nil where the group cannot be seen.
-	Health   *health.Health
-	Problems excerpt[planner.Finding]
+	Health    *health.Health
+	Problems  excerpt[planner.Finding]
+	Unchecked excerpt[string]
 }
 
 func (s *site) live(w http.ResponseWriter, r *http.Request) error {
@@ -48,7 +49,8 @@ func (s *site) live(w http.ResponseWriter, r *http.Request) error {
 	}
 	if page.Health != nil {
 		problems := slices.DeleteFunc(page.Health.Findings, func(f planner.Finding) bool { return f.Severity == planner.Info })
-		page.Problems = excerptOf(problems, mostDifferences)
+		unsaid := slices.DeleteFunc(page.Health.Reasons, func(reason string) bool { return slices.Contains(report.Reasons, reason) })
+		page.Problems, page.Unchecked = excerptOf(problems, mostDifferences), excerptOf(unsaid, mostDifferences)
 	}
 	return show(s, w, r, http.StatusOK, "live", page)
 }

@@ -21,7 +21,7 @@ func TestPlanShowsBeforeAndAfter(t *testing.T) {
 	v := start(t, apitest.Options{})
 	v.put("topics/orders", orders)
 	first := v.propose(byRange)
-	v.get(first).want(200, "fresh start", "Imbalance 1.40×", "0.60× fair share", "these consumers get these partitions")
+	v.get(first).want(200, "fresh start", "Moves unknown", "Imbalance 1.40×", "0.60× fair share", "these consumers get these partitions")
 	v.post(first+"/approve", nil).location()
 
 	// The one even split is 400 and 100 against 300 and 200.
@@ -85,6 +85,8 @@ func TestLivePanelAndABrokerThatHangs(t *testing.T) {
 	}
 	broker.Settle("payments", 2)
 	v.get(v.propose(byRange)+"/live").want(200, "in sync", "Members 2")
+	v.put("groups/payments", "{subscribe: [orders], consumers: [{id: a}], settings: {max.poll.interval.ms: '${X}'}}")
+	v.get(payments+"/plans/1/live").want(200, "in sync", "Not all of the group's health", "max.poll.interval.ms")
 	plan := v.propose(byWeight)
 	v.get(plan+"/live").want(200, "differs from this plan, which is proposed", "in the live group")
 
@@ -124,6 +126,10 @@ func TestEveryConsumerOfALargeGroupCanBeReached(t *testing.T) {
 	v.get(second.link("Lighter →")).want(200, "25–30 of 30", "w-29")
 	v.get(plan+"?consumer=W-2&skip=99").want(200, "1–11 of 11")
 	v.get(plan+"?consumer=x&skip=-1").want(200, "No consumer matches")
+
+	v.post(plan+"/approve", nil).location()
+	v.get(v.propose("{subscribe: [orders], cost: {orders: 2}, consumers: [{id: w, replicas: 21}]}")).
+		want(200, "29% of the load was with consumers that left", "cost units")
 }
 
 func TestAChangedConfigSettlesStalenessWithoutTheBroker(t *testing.T) {

@@ -1,4 +1,5 @@
 const shortestPause = 2000;
+const longestWait = 30000; // above the default deadlines of a broker and of Flink
 const mostSamples = 150;
 
 for (const button of document.querySelectorAll("[data-copy]")) {
@@ -42,7 +43,7 @@ async function follow(panel, lags) {
 async function read(url) {
   let reason = "the service did not answer";
   try {
-    const response = await fetch(url);
+    const response = await fetch(url, { signal: AbortSignal.timeout(longestWait) });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (response.ok) return page.getElementById("live").cloneNode(true);
     reason = response.status === 401 ? "reload the page to sign in" : page.querySelector("[role=alert]").textContent;
