@@ -71,7 +71,7 @@ func TestKeyLookup(t *testing.T) {
 	s.Call("GET /v1/keys?topic=orders:12", "").Want(400, "keys")
 
 	const live = "GET " + routedTopic + "/keys?key=foobar&group=running&owners=live"
-	s.Call(live, "").Want(409, "no members")
+	s.Call(live, "").Want(409, "no such group")
 	broker.Join("running", kgo.ConsumeTopics("orders"), kgo.InstanceID("only"))
 	broker.Settle("running", 1)
 	s.Call(live, "").Want(200, `"partition":6,"consumer":"only"`)

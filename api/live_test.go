@@ -81,7 +81,27 @@ func TestStoredCapacitiesApplyToTheLiveMembers(t *testing.T) {
 		"consumers: [{id: b, capacity: 4}]}").Want(200, `"verdict":"fail"`, `"peak_utilisation":0.5`, `"peak_utilisation":5`)
 
 	s.Call("PUT "+skewedGroup, config+"[{id: x, capacity: 36}, {id: y, capacity: 4}]").Want(200)
-	s.Call("POST "+skewedGroup+"/import", dryRun).Want(200, "1.8 times its share", "capacities are not used")
+	s.Call("POST "+skewedGroup+"/import", dryRun).Want(200, "1.8 times its share", "routes are not used")
+}
+
+func TestImportAdvisesUnderTheStoredRules(t *testing.T) {
+	s, _ := startSkewed(t, api.Options{})
+	const config, dryRun = "subscribe: [orders]\nstatic: true\n", `{"dry_run": true, ` + quickSample + `}`
+	for rules, want := range map[string]string{
+		"consumers: [{id: a, pins: {orders: [0, 1]}}, {id: b}]": "1.8 times its share, and no assignment does better",
+		"consumers: [{id: a}, {id: b}]\nmax_moves: 1":           "this move brings it to 1.1",
+		"consumers: [{id: a, pins: {orders: [9]}}, {id: b}]":    "rules are not used",
+	} {
+		s.Call("PUT "+skewedGroup, config+rules)
+		s.Call("POST "+skewedGroup+"/import", dryRun).Want(200, want)
+	}
+}
+
+func TestKeysGoByTheBrokersCount(t *testing.T) {
+	s, _ := startSkewed(t, api.Options{})
+	s.Call("PUT "+skewedTopic, "partitions: 12").Want(201)
+	// The key foobar goes to partition 6 of 12, and so to partition 2 of 4.
+	s.Call("GET "+skewedTopic+"/keys?key=foobar", "").Want(200, `"partition":2`)
 }
 
 func TestImportOverwritesOnlyOnRequest(t *testing.T) {

@@ -22,18 +22,18 @@ func (s *Service) Import(ctx context.Context, key storage.Key, request adopt.Imp
 	if err != nil {
 		return nil, err
 	}
-	view, load, err := s.measureGroup(ctx, key, periods)
+	stored, err := s.storedGroup(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	view, load, err := s.measureGroup(ctx, key, stored, request.Parallelism, periods)
 	if err != nil {
 		return nil, err
 	}
 	if err := admission.Scenario(ctx, &planner.Scenario{Topics: load.Topics}, 1); err != nil {
 		return nil, err
 	}
-	sizes, err := s.storedSizes(ctx, key, &view.Group, load.Topics, request.BalanceOn)
-	if err != nil {
-		return nil, err
-	}
-	imported, err := adopt.Group(ctx, view, load, sizes, request)
+	imported, err := adopt.Group(ctx, view, load, stored, request)
 	if err != nil || request.DryRun {
 		return imported, err
 	}
@@ -45,8 +45,23 @@ func (s *Service) Import(ctx context.Context, key storage.Key, request adopt.Imp
 	})
 }
 
-// measureGroup reads a group that can be imported, and the load on its topics.
-func (s *Service) measureGroup(ctx context.Context, key storage.Key, periods live.Periods) (*live.View, *live.Load, error) {
+// storedGroup returns nil for a group that has no config, and in a service with no store.
+func (s *Service) storedGroup(ctx context.Context, key storage.Key) (*adopt.Stored, error) {
+	if s.store == nil {
+		return nil, nil
+	}
+	configs, err := readConfigs(ctx, s.store.Queries, key)
+	if err != nil {
+		return optional[adopt.Stored](nil, err)
+	}
+	approved, err := optional(s.Plan(ctx, key, storage.Approved))
+	return &adopt.Stored{Configs: configs, Approved: approved}, err
+}
+
+// measureGroup reads a group that can be imported, and the load on its topics. A parallelism stands in for a Flink job that cannot be read.
+func (s *Service) measureGroup(
+	ctx context.Context, key storage.Key, stored *adopt.Stored, parallelism int, periods live.Periods,
+) (*live.View, *live.Load, error) {
 	broker, err := s.broker(key.Cluster)
 	if err != nil {
 		return nil, nil, err
@@ -56,6 +71,11 @@ func (s *Service) measureGroup(ctx context.Context, key storage.Key, periods liv
 		return nil, nil, unreadable(reading.Err)
 	}
 	view := reading.View
+	if len(view.Members) == 0 && stored != nil && stored.Group.Flink != nil {
+		if err := s.takeSubtasks(ctx, key, &stored.Group.Group, view); err != nil && parallelism == 0 {
+			return nil, nil, err
+		}
+	}
 	if view.Kind == live.Absent {
 		return nil, nil, fmt.Errorf("%w: the broker has no group %q", storage.ErrNotFound, key.Name)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"planner/planner"
 	"planner/planner/keys"
@@ -15,6 +16,13 @@ func (s *Service) PlaceKeys(ctx context.Context, topic storage.Key, question *ke
 	topics, notes, err := s.ResolveTopics(ctx, topic.Cluster, []string{topic.Name})
 	if err != nil {
 		return nil, err
+	}
+	// Without routes, producers go by the broker's count, even where the config has more.
+	for i, note := range notes {
+		if onBroker := int(note.Numbers["live"]); onBroker > 0 && onBroker < topics[0].Partitions && len(topics[0].Routes) == 0 {
+			notes[i].Message = fmt.Sprintf("%s has %d partitions in its config, and keys go by the broker's %d", topic.Name, topics[0].Partitions, onBroker)
+			topics[0] = planner.Topic{Name: topic.Name, Partitions: onBroker}
+		}
 	}
 	owners, err := s.keyOwners(ctx, topic.Cluster, question)
 	if err != nil {
@@ -49,14 +57,14 @@ func (s *Service) keyOwners(ctx context.Context, cluster string, question *keys.
 	return &plan.Result, nil
 }
 
-// liveOwners returns what a consumer group's members own now, each under its instance id or else its member id.
+// liveOwners returns what a group's members or subtasks own now, each under its instance id or else its member id.
 func (s *Service) liveOwners(ctx context.Context, key storage.Key) (*planner.Result, error) {
-	group, err := s.liveGroup(ctx, key, &planner.Group{}, nil)
+	group, err := s.Live(ctx, key)
 	if err != nil {
 		return nil, err
 	}
-	if group.Rebalancing || len(group.Members) == 0 {
-		return nil, fmt.Errorf("%w: group %q shows no settled owners: it is rebalancing, or has no members", ErrConflict, key.Name)
+	if group.Caveat() != "" {
+		return nil, fmt.Errorf("%w: group %q shows no settled owners: %s", ErrConflict, key.Name, strings.Join(group.Notes, "; "))
 	}
 	owned := map[string]map[string][]int{}
 	for _, member := range group.Members {

@@ -11,7 +11,6 @@ import (
 	"planner/internal/admission"
 	"planner/planner"
 	"planner/planner/adopt"
-	"planner/planner/diff"
 	"planner/planner/live"
 	"planner/planner/review"
 	"planner/storage"
@@ -141,7 +140,7 @@ func (s *Service) liveBaseline(ctx context.Context, key storage.Key, proposed *p
 	if topics, err = broker.Topics(ctx, view.Reads); err != nil {
 		return base, unreadable(err)
 	}
-	base.Scenario, err = s.runningScenario(ctx, key, view, topics, proposed.BalanceOn)
+	base.Scenario, err = s.runningScenario(ctx, key, view, topics)
 	if _, invalid := errors.AsType[planner.Invalid](err); invalid {
 		err = fmt.Errorf("%w: %s", ErrUnreadable, err.Error())
 	}
@@ -149,27 +148,17 @@ func (s *Service) liveBaseline(ctx context.Context, key storage.Key, proposed *p
 }
 
 // runningScenario describes a group that has members, with its owners as previous and no traffic.
-func (s *Service) runningScenario(
-	ctx context.Context, key storage.Key, view *live.View, seen map[string]live.Topic, unit planner.Measure,
-) (*planner.Scenario, error) {
+func (s *Service) runningScenario(ctx context.Context, key storage.Key, view *live.View, seen map[string]live.Topic) (*planner.Scenario, error) {
+	stored, err := s.storedGroup(ctx, key)
+	if err != nil {
+		return nil, err
+	}
 	topics, _ := mergeTopics(nil, seen, true)
-	if view.Kind != live.FlinkJob {
-		sizes, err := s.storedSizes(ctx, key, &view.Group, topics, unit)
-		if err != nil {
-			return nil, err
-		}
-		imported, err := adopt.Group(ctx, view, &live.Load{Topics: topics}, sizes, adopt.ImportRequest{})
-		if err != nil {
-			return nil, err
-		}
-		return imported.Scenario, nil
+	imported, err := adopt.Group(ctx, view, &live.Load{Topics: topics}, stored, adopt.ImportRequest{})
+	if err != nil {
+		return nil, err
 	}
-	job := &planner.Scenario{Group: planner.Group{Parallelism: new(len(view.Members))}, Topics: topics}
-	m, err := planner.Compile(job)
-	if err == nil {
-		job.Previous = diff.Owners(m, new(planner.Result), &view.Group)
-	}
-	return job, err
+	return imported.Scenario, nil
 }
 
 // measureAll gives the topics of several scenarios the traffic of one measurement. A topic that has another size

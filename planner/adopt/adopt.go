@@ -4,6 +4,7 @@ package adopt
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,9 +22,9 @@ type ImportRequest struct {
 	// Replace the group's stored config, and the loads in its topics' stored configs. By default they are left as they are.
 	Replace bool `json:"replace,omitempty"`
 
-	// What counts as load. The default is messages.
+	// What counts as load. The default is the stored config's, or messages.
 	BalanceOn planner.Measure `json:"balance_on,omitempty" yaml:"balance_on"`
-	// The consumers' library. The default is a guess from their client ids.
+	// The consumers' library. The default is the stored config's, or a guess from their client ids.
 	Client planner.Client `json:"client,omitempty"`
 	// For a group that shows no members: how many consumers it has when it runs.
 	Consumers int `json:"consumers,omitempty"`
@@ -36,7 +37,7 @@ type Imported struct {
 	// The group's topics, load, members and strategy, with the present owners as previous.
 	Scenario *planner.Scenario   `json:"scenario"`
 	Load     planner.Measurement `json:"load"`
-	// Absent where the broker shows no owners.
+	// Absent where the broker shows no owners, and for a Flink job.
 	Advice *Rebalance `json:"advice,omitempty"`
 	// What was assumed or left out.
 	Notes []string `json:"notes,omitempty"`
@@ -58,8 +59,27 @@ func Refusal(view *live.View) string {
 }
 
 // Group builds the scenario of a group that has no [Refusal], for a valid request.
-// The load must cover the topics that the group reads. Sizes may be nil.
-func Group(ctx context.Context, view *live.View, load *live.Load, sizes Sizes, request ImportRequest) (*Imported, error) {
+// The load must cover the topics that the group reads. Stored may be nil.
+func Group(ctx context.Context, view *live.View, load *live.Load, stored *Stored, request ImportRequest) (*Imported, error) {
+	if stored == nil {
+		return build(ctx, view, load, nil, request)
+	}
+	request.Client, request.BalanceOn = cmp.Or(request.Client, stored.Group.Client), cmp.Or(request.BalanceOn, stored.Group.BalanceOn)
+	misfit := errors.New("they are for another balance_on")
+	if (request.BalanceOn == planner.Bytes) == (stored.Group.BalanceOn == planner.Bytes) {
+		im, err := build(ctx, view, load, stored, request)
+		if misfit = err; !errors.As(err, new(planner.Invalid)) {
+			return im, err
+		}
+	}
+	im, err := build(ctx, view, load, nil, request)
+	if err == nil {
+		im.Note("the stored config's weights and rules are not used: %v", misfit)
+	}
+	return im, err
+}
+
+func build(ctx context.Context, view *live.View, load *live.Load, stored *Stored, request ImportRequest) (_ *Imported, err error) {
 	if err := load.Supports(request.BalanceOn); err != nil {
 		return nil, err
 	}
@@ -78,20 +98,35 @@ func Group(ctx context.Context, view *live.View, load *live.Load, sizes Sizes, r
 			im.Note("topic %q does not exist, and is left out", topic)
 		}
 	}
+	var known map[string]planner.Member
+	if stored != nil {
+		if known, err = im.takeRules(stored, &view.Group); err != nil {
+			return nil, err
+		}
+		if view.Kind == live.FlinkJob || request.Parallelism > 0 {
+			s.Flink, s.Source = stored.Group.Flink, stored.Group.Source
+		}
+	}
 	if len(view.Members) == 0 {
 		return im, im.withoutMembers(request)
 	}
 	if request.Consumers > 0 || request.Parallelism > 0 {
 		return nil, planner.Invalidf("", "consumers and parallelism are for a group that shows no members, and this one has some")
 	}
-	im.takeStrategy(&view.Group)
-	named := im.takeMembers(view.Group, sizes)
+	named := &view.Group
+	if view.Kind == live.FlinkJob {
+		ImportRequest{Parallelism: len(view.Members)}.staff(&s.Group)
+	} else {
+		im.takeStrategy(&view.Group)
+		named = im.takeMembers(view.Group, known)
+	}
 	m, err := planner.Compile(s)
 	if err != nil {
 		return nil, err
 	}
-	s.Previous = diff.Owners(m, new(planner.Result), named)
-	im.Advice, err = advise(ctx, *s)
+	if s.Previous = diff.Owners(m, new(planner.Result), named); view.Kind != live.FlinkJob {
+		im.Advice, err = advise(ctx, *s)
+	}
 	return im, err
 }
 

@@ -9,14 +9,8 @@ import (
 	"planner/planner/live"
 )
 
-// Size is what a broker does not show of a consumer. Zero is not known.
-type Size struct{ Weight, Capacity float64 }
-
-// Sizes has, by member id, the sizes that a stored config gives its consumers. It is nil where the config gives none.
-type Sizes map[string]Size
-
 // takeMembers makes a consumer of each member. It returns the group with each member calling itself by its consumer's id.
-func (im *Imported) takeMembers(group live.Group, sizes Sizes) *live.Group {
+func (im *Imported) takeMembers(group live.Group, known map[string]planner.Member) *live.Group {
 	s, members := im.Scenario, slices.Clone(group.Members)
 	patterns := map[string]bool{}
 	for i := range members {
@@ -37,20 +31,18 @@ func (im *Imported) takeMembers(group live.Group, sizes Sizes) *live.Group {
 	members = slices.DeleteFunc(members, func(m live.Member) bool { return len(m.Topics) == 0 })
 	s.Static = !slices.ContainsFunc(members, func(m live.Member) bool { return m.InstanceID == "" })
 
-	if sizes != nil && slices.ContainsFunc(members, func(m live.Member) bool { return sizes[m.ID] == Size{} }) {
-		im.Note("not every member can be told to be one of the stored consumers, so their weights and capacities are not used")
-		sizes = nil
+	if known != nil && slices.ContainsFunc(members, func(m live.Member) bool { return known[m.ID].Entry == nil }) {
+		im.Note("not every member can be told to be one of the stored consumers, so their weights, capacities, pins and routes are not used")
+		known = nil
 	}
 
-	byName := namesakes(members, sizes)
+	byName := namesakes(members, known)
 	group.Members = nil
 	for _, name := range slices.SortedFunc(maps.Keys(byName), planner.NaturalCompare) {
 		alike := byName[name]
 		consumer := planner.Consumer{ID: name, Rack: alike[0].Rack}
-		if size, known := sizes[alike[0].ID]; known {
-			if consumer.Weight = &size.Weight; size.Capacity > 0 {
-				consumer.Capacity = &size.Capacity
-			}
+		if entry := known[alike[0].ID].Entry; entry != nil {
+			consumer.Weight, consumer.Capacity, consumer.Pins, consumer.Routes = entry.Weight, entry.Capacity, entry.Pins, entry.Routes
 		}
 		if len(alike) > 1 {
 			consumer.Replicas = new(len(alike))
@@ -73,7 +65,7 @@ func (im *Imported) takeMembers(group live.Group, sizes Sizes) *live.Group {
 // namesakes names the members so that a later diff knows them again, restarts notwithstanding: by follower id,
 // instance id or client id. Members that share a name become replicas. Where they are not alike, or a name is
 // taken, a member keeps its member id.
-func namesakes(members []live.Member, sizes Sizes) map[string][]live.Member {
+func namesakes(members []live.Member, known map[string]planner.Member) map[string][]live.Member {
 	byName := map[string][]live.Member{}
 	for _, member := range members {
 		name := cmp.Or(member.Follower, member.InstanceID, member.ClientID)
@@ -85,7 +77,7 @@ func namesakes(members []live.Member, sizes Sizes) map[string][]live.Member {
 		for i, member := range sharers {
 			_, taken := byName[consumerID(name, i, len(sharers))]
 			usable = usable && (len(sharers) == 1 || !taken) &&
-				member.Rack == sharers[0].Rack && sizes[member.ID] == sizes[sharers[0].ID] && slices.Equal(member.Topics, sharers[0].Topics)
+				member.Rack == sharers[0].Rack && known[member.ID].Entry == known[sharers[0].ID].Entry && slices.Equal(member.Topics, sharers[0].Topics)
 		}
 		if !usable {
 			delete(byName, name)
