@@ -122,6 +122,22 @@ func TestWhatIsNotReadIsNotHealthy(t *testing.T) {
 	w.Call("GET "+watchedGroups+"g/health?wait=false", "").Want(http.StatusOK, `"status":"warning"`, "config has private")
 }
 
+func TestAnEmptyGroupWhoseCommitsMoveHasUnseenOwners(t *testing.T) {
+	w := startWatched(t)
+	w.approve("g", twoStatic)
+	w.broker.Produce("orders", 0, 50, 50, 50, 50)
+	member := w.broker.Join("g", kgo.ConsumeTopics("orders"), kgo.DisableAutoCommit())
+	w.broker.Settle("g", 1)
+	member.Close()
+	for commit, verdict := range []string{"drifted", "unknown"} {
+		w.broker.Commit("g", "orders", int64(commit+1), 1, 1, 1)
+		w.pass()
+		for _, path := range []string{"g/status", "g/plans/1/diff"} {
+			w.Call("GET "+watchedGroups+path, "").Want(http.StatusOK, `"verdict":"`+verdict+`"`)
+		}
+	}
+}
+
 func TestOneBrokenGroupHidesNothing(t *testing.T) {
 	w := startWatched(t)
 	for _, group := range []string{"denied", "fine"} {
@@ -304,6 +320,8 @@ func TestWatcherReadsFlinkSubtasks(t *testing.T) {
 	w.pass()
 	w.wantSeries("seen", "drift 1", "lag 3", "imbalance 2", "active_members 2")
 	w.Call("GET "+watchedGroups+"seen/health", "").Want(http.StatusOK, `"code":"empty-subtasks"`)
+	w.Call("GET "+apitest.Default+"/topics/orders/keys?key=a&group=seen&owners=live", "").Want(http.StatusOK, `"consumer":"`)
+	w.Call("POST "+watchedGroups+"seen/import", `{"replace": true, "sample": "100ms"}`).Want(http.StatusCreated, `"previous":{`, `"job":"job"`)
 	w.Call("GET "+watchedGroups+"seen/plans/approved/diff", "").Want(http.StatusOK, `"verdict":"drifted"`)
 	w.Call("PUT "+watchedGroups+"seen", "subscribe: [orders]\nparallelism: 2\nflink: {endpoint: f, job: gone}").Want(http.StatusOK)
 	if got := w.Call("GET "+watchedGroups+"seen/health", "").Want(http.StatusOK, "gone").Body; strings.Contains(got, "does not fit") {

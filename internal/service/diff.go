@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"planner/planner"
 	"planner/planner/diff"
@@ -47,6 +48,15 @@ func (s *Service) diffLive(ctx context.Context, key storage.Key, plan *planner.P
 	group, err := s.liveGroup(ctx, key, &cmp.Or(running, &plan.Configs.Group).Group, topics)
 	if err != nil {
 		return nil, err
+	}
+	if len(group.Members) == 0 {
+		watched, err := s.store.Watched(ctx, key.Cluster, []string{key.Name})
+		if err != nil {
+			return nil, err
+		}
+		if w := watched[key.Name]; w != nil {
+			w.Memory.Reclassify(group, time.Now())
+		}
 	}
 	// A pattern's listing leaves out a denied topic in silence. Asking for it by name tells that from a missing one.
 	unseen := slices.DeleteFunc(diff.TopicsToRead(plan, group), func(name string) bool { return topics[name].Partitions > 0 })

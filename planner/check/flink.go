@@ -71,16 +71,22 @@ func notPositive(interval planner.Setting) bool {
 	return strings.HasPrefix(digits, "-") || digits != "" && strings.Trim(digits, "0") == ""
 }
 
-func (r *report) discovery() {
-	settings, legacy := r.group.Settings, r.group.Source == planner.LegacySource
-	name := pick(legacy, planner.LegacyDiscovery, planner.Discovery)
-	if _, sql := settings[planner.SQLDiscovery]; sql {
+// Discovery names the property that rules a Flink source's partition discovery, and reports whether it is set to off.
+func Discovery(g *planner.Group) (name string, off bool) {
+	name = pick(g.Source == planner.LegacySource, planner.LegacyDiscovery, planner.Discovery)
+	if _, sql := g.Settings[planner.SQLDiscovery]; sql {
 		name = planner.SQLDiscovery
 	}
-	interval, set := settings[name]
+	return name, notPositive(g.Settings[name])
+}
+
+func (r *report) discovery() {
+	settings, legacy := r.group.Settings, r.group.Source == planner.LegacySource
+	name, off := Discovery(r.group)
+	_, set := settings[name]
 	f := planner.Finding{Code: "discovery-off", Severity: planner.Info, Subject: name, Fix: "set " + name + " to 300000 (5 minutes)"}
 	switch {
-	case set && notPositive(interval):
+	case off:
 		f.Severity, f.Message = planner.Warning, "partition discovery is switched off"
 	case set:
 		return

@@ -132,6 +132,10 @@ func (r *running) unevenLag() {
 		return
 	}
 	top := slices.MaxFunc(slices.Sorted(maps.Keys(lags)), func(a, b string) int { return cmp.Compare(lags[a], lags[b]) })
+	// Any other whose lag is not all known may be further behind.
+	if r.where(func(p *live.PartitionLag, _ *track.Progress) bool { return p.Lag == nil && holder(p) != top }).count > 0 {
+		return
+	}
 	lag, rest := lags[top], (total-lags[top])/float64(len(lags)-1)
 	// A few seconds of uncommitted work differ by any factor, so small lags are never uneven.
 	floor := min(r.limits.Lag, r.limits.SustainedLag)

@@ -71,7 +71,7 @@ func ExpectedMembers(g *planner.Group) int {
 
 // Subscriptions holds the topics that a running group reads against those of its config, which are in order, and the broker's.
 func Subscriptions(configured []string, v *live.View) (findings []planner.Finding) {
-	if v.Rebalancing || !v.ShowsTopics() {
+	if v.Rebalancing || !v.ShowsTopics() || !v.Kind.Plannable() {
 		return nil
 	}
 	var unread, absent names
@@ -131,7 +131,7 @@ func (r *running) missingMembers() {
 		r.add(planner.Finding{
 			Code: "missing-members", Severity: warnIf(r.KnownLag > int64(len(r.Partitions))),
 			Message: fmt.Sprintf("no member is running, and the lag is %s%d", pick(r.TotalLag == nil, "at least ", ""), r.KnownLag),
-			Fix:     "start the consumers, or delete the group if it is retired",
+			Fix:     "start the consumers; if Flink or assign() now commits under this id, store a config that says so",
 			Numbers: numbers{"active": 0, "lag": float64(r.KnownLag)},
 		})
 	}
@@ -176,7 +176,7 @@ func (r *running) contestedInstanceIDs() {
 }
 
 func (r *running) unownedPartitions() {
-	if r.Rebalancing || r.Kind != live.Classic && r.Kind != live.Consumer || len(r.Members) == 0 {
+	if r.Rebalancing || !r.Kind.Plannable() || len(r.Members) == 0 {
 		return
 	}
 	var unowned names
@@ -189,7 +189,8 @@ func (r *running) unownedPartitions() {
 		r.add(planner.Finding{
 			Code: "unowned-partitions", Severity: planner.Warning, Subject: unowned.subject(),
 			Message: "nobody owns " + unowned.String(),
-			Fix:     "if it outlasts a cooperative hand-over and metadata.max.age.ms, look at the assignor and the subscriptions",
+			Fix: pick(r.Kind == live.FlinkJob, "switch partition discovery on, or restart the job",
+				"if it outlasts a cooperative hand-over and metadata.max.age.ms, look at the assignor and the subscriptions"),
 			Numbers: numbers{"partitions": float64(unowned.count)},
 		})
 	}

@@ -73,6 +73,7 @@ func TestLiveRules(t *testing.T) {
 		{"lag behind a transaction", "", resting(1, offsets{Commit: 200, End: 20_200, Open: 20_000}), []string{
 			"warning high-lag: open transaction",
 		}},
+		{"a hole in another's lag", "", resting(1, offsets{End: 100}, offsets{End: 9000}, offsets{Commit: -1, End: 20_000}), []string{"no uneven-lag"}},
 		{"retention removes a marker", "", resting(0, offsets{Commit: 11, Start: 12, End: 12}), []string{"no records-lost"}},
 		{"over 5,000 for 4 minutes", "", lagging(4, func(int64) int64 { return 6000 }), nil},
 		{"over 5,000 for 5 minutes", "", lagging(5, func(int64) int64 { return 6000 }), []string{"warning sustained-lag: for 5 minutes"}},
@@ -142,6 +143,19 @@ func TestMemoryFromAFasterClockIsNotUsed(t *testing.T) {
 	view := moment{Second: 530, Members: "x", Partitions: []offsets{{Commit: 90, End: 90}, {}}}.View()
 	memory.Observe(view, &planner.Group{}, nil)
 	expect(t, check.Live(&planner.Group{}, view, &memory), "no stalled-consumer")
+}
+
+func TestAPartitionThatNoSubtaskReads(t *testing.T) {
+	view, memory := moment{Kind: live.FlinkJob, Members: "0 1", Partitions: make([]offsets, 2)}.View(), track.Memory{}
+	view.Partitions[1].Owner = ""
+	memory.Observe(view, &planner.Group{}, nil)
+	expect(t, check.Live(&planner.Group{}, view, &memory), "warning unowned-partitions: discovery")
+}
+
+func TestAShareGroupMissesNoTopic(t *testing.T) {
+	if found := check.Subscriptions([]string{"a"}, moment{Kind: live.Share, Members: "x"}.View()); len(found) > 0 {
+		t.Errorf("got %+v", found)
+	}
 }
 
 func TestASubscriptionToATopicThatIsNotThere(t *testing.T) {

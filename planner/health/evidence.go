@@ -72,6 +72,7 @@ func (e *Evidence) Observe() track.Changes {
 	}
 	e.dropLeftovers()
 	changes := e.Memory.Observe(e.View, e.Group, e.Consumers)
+	e.Memory.Reclassify(&e.View.Group, e.View.At)
 	rates, messages := map[string][]float64{}, 0.0
 	for _, topic := range e.Topics() {
 		rates[topic], messages = e.Memory.Rates(topic), messages+e.Memory.Produced(topic)

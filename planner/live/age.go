@@ -42,7 +42,7 @@ func (v *View) EstimateSeconds(lookup Lookup) {
 	searches := map[planner.Partition]*ageSearch{}
 	for i := range v.Partitions {
 		switch lag := &v.Partitions[i]; {
-		case lag.Lag == nil:
+		case lag.Lag == nil || lag.mayBeMarker():
 		case *lag.Lag == 0:
 			lag.Seconds = new(0.0)
 		default:

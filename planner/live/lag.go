@@ -54,6 +54,9 @@ type PartitionLag struct {
 	Lost int64 `json:"lost,omitempty"`
 }
 
+// mayBeMarker reports whether all that is left may be a transaction's marker, which no commit need pass.
+func (l *PartitionLag) mayBeMarker() bool { return l.Lag != nil && *l.Lag == 1 }
+
 func newPartitionLag(p planner.Partition, commits Commits, log Log) PartitionLag {
 	lag := PartitionLag{Partition: p, Status: LagOK}
 	commit, committed := commits[p]

@@ -183,6 +183,9 @@ func (v *View) attribute() {
 			if lagKnown = lagKnown && part.Lag != nil; lagKnown {
 				lag += *part.Lag
 			}
+			if part.mayBeMarker() {
+				continue
+			}
 			if secondsKnown = secondsKnown && part.Seconds != nil; secondsKnown {
 				seconds = max(seconds, *part.Seconds)
 			}

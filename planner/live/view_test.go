@@ -127,6 +127,14 @@ func TestSecondsAreTheAgeOfTheOldestUnreadRecord(t *testing.T) {
 	}
 }
 
+func TestALagOfOneHasNoAge(t *testing.T) {
+	logs := topic{{records: steady(1, 900, 890, 0)}}
+	view := live.NewView(groupOf(t, []int{0}), live.Commits{at(0): 9}, logsOf(live.Log{Stable: 10, End: 10}))
+	if view.EstimateSeconds(logs.lookup); view.Partitions[0].Seconds != nil || *view.Consumers[0].Seconds != 0 {
+		t.Errorf("got %+v", view)
+	}
+}
+
 // twoTopics has a lag of 7 on t, and a commit 500 behind on old.
 func twoTopics() (live.Commits, *live.Logs) {
 	old, logs := planner.Partition{Topic: "old"}, logsOf(live.Log{Stable: 9, End: 9})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"planner/planner"
+	"planner/planner/check"
 	"planner/planner/predict"
 	"planner/planner/routing"
 	"planner/planner/words"
@@ -137,7 +138,10 @@ func (s *script) grow(topic planner.Topic, sc *scene) error {
 	if len(topic.Routes) == 0 {
 		topic.Routes = old.Routes
 	}
+	discovery, off := check.Discovery(&s.scenario.Group)
 	switch err := topic.Validate(); {
+	case off && s.isFlink():
+		return sc.invalid("%s switches discovery off, so the job would leave the new partitions unread", discovery)
 	case slices.Contains(s.dropped, topic.Name):
 		return sc.invalid("the job no longer subscribes to %s, and would not discover its new partitions", topic.Name)
 	case topic.Partitions <= old.Partitions:

@@ -30,6 +30,9 @@ type Memory struct {
 	// Speeds is keyed by consumer id, and outlasts a restart.
 	Speeds map[string]*Speed `json:"speeds"`
 	Churn  Churn             `json:"churn"`
+	// Empty says that the latest view had no members, and Unjoined when a commit last moved between two such views.
+	Empty    bool      `json:"empty,omitempty"`
+	Unjoined time.Time `json:"unjoined,omitzero"`
 	// Searched is when the watcher last looked for a better plan.
 	Searched time.Time `json:"searched,omitzero"`
 }
@@ -52,6 +55,7 @@ func (m *Memory) Observe(v *live.View, g *planner.Group, consumers map[string]st
 	if v.At.Sub(m.At) > horizon {
 		m.Topics, m.Members, m.Churn = nil, nil, Churn{Total: m.Churn.Total}
 	}
+	m.observeUnjoined(v)
 	changes := m.Churn.observe(v)
 	m.observePartitions(v, g.Thresholds.Limits().SustainedLag)
 	changes.Joined, changes.Left = m.observeMembers(v)
