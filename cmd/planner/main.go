@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -59,10 +60,17 @@ type terminal struct {
 	stdout, stderr io.Writer
 }
 
+// ballastBytes are allocated and never touched. Without them the live heap is so small that the collector runs several times
+// in one large plan, and a higher GOGC would raise the peak of a burst as well.
+const ballastBytes = 48 << 20
+
 func main() {
+	ballast := make([]byte, ballastBytes)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	os.Exit(run(ctx, os.Args[1:], &terminal{os.Stdin, os.Stdout, os.Stderr}))
+	code := run(ctx, os.Args[1:], &terminal{os.Stdin, os.Stdout, os.Stderr})
+	runtime.KeepAlive(ballast)
+	os.Exit(code)
 }
 
 func run(ctx context.Context, args []string, t *terminal) int {
