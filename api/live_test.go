@@ -78,7 +78,7 @@ func TestStoredCapacitiesApplyToTheLiveMembers(t *testing.T) {
 	s.Call("PUT "+skewedGroup, config+"[{id: a, capacity: 36}, {id: b, capacity: 4}]").Want(201)
 	s.Call("POST "+skewedGroup+"/import", dryRun).Want(200, "no assignment does better", `"capacity":36`)
 	s.Call("POST /v1/review", "against: live\nload: {"+quickSample+"}\nscenario: {name: skewed, subscribe: [orders], strategy: range, "+
-		"consumers: [{id: b, capacity: 4}]}").Want(200, `"verdict":"fail"`, `"peak_utilisation":0.5`, `"peak_utilisation":5`)
+		"consumers: [{id: b, capacity: 4}]}").Want(200, `"verdict":"fail"`, `"imbalance":1,"peak_utilisation":0.5`, `"peak_utilisation":5`)
 
 	s.Call("PUT "+skewedGroup, config+"[{id: x, capacity: 36}, {id: y, capacity: 4}]").Want(200)
 	s.Call("POST "+skewedGroup+"/import", dryRun).Want(200, "1.8 times its share", "routes are not used")

@@ -162,12 +162,15 @@ func (s *side) borrowFrom(after *side) error {
 	}
 	known.Thresholds = proposed.Thresholds
 	if known.Parallelism == nil {
+		sized := slices.ContainsFunc(known.Consumers, func(c planner.Consumer) bool { return c.Weight != nil || c.Capacity != nil })
 		known.Consumers = make([]planner.Consumer, len(s.model.Members))
 		for i, member := range s.model.Members {
 			// A member that is to leave is taken to be like the first that stays.
 			c, like := *member.Entry, after.model.Members[max(0, s.heir(i, after))]
 			c.ID, c.Replicas, c.MinReplicas, c.MaxReplicas = member.ID, nil, nil, nil
-			c.Weight, c.Capacity = cmp.Or(c.Weight, &like.Weight), cmp.Or(c.Capacity, like.Entry.Capacity)
+			if c.Weight, c.Capacity = &like.Weight, cmp.Or(c.Capacity, like.Entry.Capacity); sized {
+				c.Weight = &member.Weight
+			}
 			known.Consumers[i] = c
 		}
 	}
