@@ -136,7 +136,11 @@ func (c *comparison) compareOwners(x *matching) {
 	case planner.Exact:
 		c.compareSets(x)
 	case planner.Sets:
-		c.compareSets(newMatching(c.model, x.expected, x.observed).byOwnership())
+		// An owner that does not subscribe would be paired with a consumer that does, and so go by two names in one report.
+		if !slices.ContainsFunc(c.Differences, func(d Difference) bool { return d.Kind == OwnerNotSubscribed }) {
+			x = newMatching(c.model, x.expected, x.observed).byOwnership()
+		}
+		c.compareSets(x)
 	case planner.Counts:
 		// With other members or partitions the counts must differ, and that cause is already reported.
 		if c.Verdict == InSync {

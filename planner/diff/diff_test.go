@@ -3,6 +3,7 @@ package diff_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -176,5 +177,22 @@ func TestOwnersNamesLiveMembers(t *testing.T) {
 	got, _ := json.Marshal(diff.Owners(m, &plan.Result, groupOf("range", "client=c t=0", "t=2,3", "t=1,4", "t=5")))
 	if want := `{"a":{"t":[1,4]},"b":{"t":[2,3]},"c":{"t":[0]},"random-6":{"t":[5]}}`; string(got) != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAnOwnerThatDoesNotSubscribeKeepsOneName(t *testing.T) {
+	plan := planOf(t, "strategy: range\ntopics: [{name: t, partitions: 2}, {name: u, partitions: 2}]\n"+
+		"consumers: [{id: a, replicas: 2, topics: [t]}, {id: b, replicas: 2, topics: [u]}]")
+	group := groupOf("range", "t=1", "", "reads=u t=0", "reads=u")
+	report, err := diff.Live(t.Context(), plan, group, map[string]live.Topic{"t": {Partitions: 2}, "u": {Partitions: 2}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	named := map[diff.Change][]string{}
+	for _, d := range report.Differences {
+		named[d.Kind] = append(named[d.Kind], d.Consumer)
+	}
+	if stray := named[diff.OwnerNotSubscribed]; len(stray) != 1 || slices.Contains(named[diff.MemberIdle], stray[0]) || len(named[diff.MemberIdle]) != 2 {
+		t.Errorf("got %v", named)
 	}
 }
