@@ -17,6 +17,7 @@ import (
 	"planner/internal/apitest"
 	"planner/planner"
 	"planner/planner/live"
+	"planner/planner/review"
 )
 
 const (
@@ -82,6 +83,22 @@ func TestStoredCapacitiesApplyToTheLiveMembers(t *testing.T) {
 
 	s.Call("PUT "+skewedGroup, config+"[{id: x, capacity: 36}, {id: y, capacity: 4}]").Want(200)
 	s.Call("POST "+skewedGroup+"/import", dryRun).Want(200, "1.8 times its share", "routes are not used")
+}
+
+func TestALiveGroupThatBalancesOnBytesIsReviewedInBytes(t *testing.T) {
+	s, _ := startSkewed(t, api.Options{})
+	const group = "static: true, strategy: range, balance_on: bytes, consumers: [{id: a, capacity: 1e6}, {id: b, capacity: 1e6}]"
+	const inMessages = "static: true, consumers: [{id: a, capacity: 10}, {id: b, capacity: 10}]"
+	for i, stored := range []string{group, inMessages} {
+		s.Call("PUT "+skewedGroup, "{subscribe: [orders], "+stored+"}", "Content-Type: application/yaml").Want([]int{201, 200}[i])
+		for _, load := range []string{"", "load: {" + quickSample + "}\n"} {
+			r := apitest.As[review.Assessment](s.Call("POST /v1/review",
+				load+"against: live\nscenario: {name: skewed, topics: [{name: orders, partitions: 4, bytes: [9, 9, 1, 1]}], "+group+"}").Want(200))
+			if r.Verdict != review.Pass || r.Before.Unit != planner.Bytes || *r.Before.PeakUtilisation != *r.After.PeakUtilisation {
+				t.Errorf("stored as %q, with %q: %s, from %+v to %+v; %v", stored, load, r.Verdict, r.Before, r.After, r.Notes)
+			}
+		}
+	}
 }
 
 func TestImportAdvisesUnderTheStoredRules(t *testing.T) {

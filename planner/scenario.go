@@ -118,6 +118,9 @@ const (
 	Bytes    Measure = "bytes"
 )
 
+// Same reports whether two units are one. An unset unit is [Messages].
+func (m Measure) Same(other Measure) bool { return (m == Bytes) == (other == Bytes) }
+
 // DefaultTolerance is the tolerance of a group that sets none.
 const DefaultTolerance = 0.05
 

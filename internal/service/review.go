@@ -78,6 +78,8 @@ func (s *Service) readBaseline(ctx context.Context, request *review.Proposal) (b
 	}
 	if err = s.measureAll(ctx, key.Cluster, *request.Load, proposed, base.Scenario); unavailable(err) {
 		base.TrafficUnread, err = err.Error(), nil
+	} else if base.Live != nil {
+		base.Scenario.BalanceOn = proposed.BalanceOn
 	}
 	return base, err
 }
@@ -140,7 +142,7 @@ func (s *Service) liveBaseline(ctx context.Context, key storage.Key, proposed *p
 	if topics, err = broker.Topics(ctx, view.Reads); err != nil {
 		return base, unreadable(err)
 	}
-	base.Scenario, err = s.runningScenario(ctx, key, view, topics)
+	base.Scenario, err = s.runningScenario(ctx, key, view, topics, proposed.BalanceOn)
 	if _, invalid := errors.AsType[planner.Invalid](err); invalid {
 		err = fmt.Errorf("%w: %s", ErrUnreadable, err.Error())
 	}
@@ -148,10 +150,19 @@ func (s *Service) liveBaseline(ctx context.Context, key storage.Key, proposed *p
 }
 
 // runningScenario describes a group that has members, with its owners as previous and no traffic.
-func (s *Service) runningScenario(ctx context.Context, key storage.Key, view *live.View, seen map[string]live.Topic) (*planner.Scenario, error) {
+// The stored config's weights and rules count only where it is in the unit of the traffic that will be added.
+func (s *Service) runningScenario(
+	ctx context.Context, key storage.Key, view *live.View, seen map[string]live.Topic, unit planner.Measure,
+) (*planner.Scenario, error) {
 	stored, err := s.storedGroup(ctx, key)
 	if err != nil {
 		return nil, err
+	}
+	if stored != nil && stored.Group.BalanceOn.Same(unit) {
+		// A scenario can name its unit only once it has traffic.
+		stored.Group.BalanceOn = ""
+	} else {
+		stored = nil
 	}
 	topics, _ := mergeTopics(nil, seen, true)
 	imported, err := adopt.Group(ctx, view, &live.Load{Topics: topics}, stored, adopt.ImportRequest{})

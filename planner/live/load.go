@@ -19,7 +19,7 @@ type Load struct {
 
 // Supports refuses to balance on bytes where the log sizes could not be read.
 func (l *Load) Supports(unit planner.Measure) error {
-	if unit == planner.Bytes && len(l.Topics) > 0 && l.Topics[0].Load != nil && l.Topics[0].Bytes == nil {
+	if unit == planner.Bytes && len(l.Topics) > 0 && l.Topics[0].Bytes == nil {
 		return planner.Invalidf("balance_on", "is bytes, but the log sizes could not be read: that needs the Describe ACL on the cluster")
 	}
 	return nil
