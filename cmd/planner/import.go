@@ -19,7 +19,7 @@ type importCommand struct {
 	File        string `short:"f" placeholder:"FILE" help:"Write a scenario file, and store nothing. With - print it in place of the report."`
 	DryRun      bool   `help:"Store nothing in the service."`
 	Replace     bool   `help:"Overwrite the file, or else the group's stored config and its topics' stored loads."`
-	BalanceOn   string `placeholder:"UNIT" help:"messages (the default) or bytes."`
+	BalanceOn   string `placeholder:"UNIT" help:"messages or bytes. The default is the stored config's, or messages."`
 	Library     string `name:"client" help:"The consumers' library: java, librdkafka, franz-go, sarama or kafka-go."`
 	Consumers   int    `placeholder:"N" help:"For a group that shows no members: how many consumers it has when it runs."`
 	Parallelism int    `placeholder:"N" help:"For a Flink job's group: the parallelism of its source."`
