@@ -63,10 +63,12 @@ func harmless(name string, value Setting) bool {
 // framed matches the names that Spring, Connect, Flink SQL and environment variables give to a consumer's properties.
 var framed = regexp.MustCompile(`^(properties|([a-z.]+\.)?(consumer|kafka))\.[a-z.]+$`)
 
+var dotted = strings.NewReplacer("-", ".", "_", ".")
+
 // standsFor returns the checked property that a framework's name means, or "". Frameworks have their own units, defaults
 // and precedence, so such a name is refused and not translated. Passing over it would check the default in its place.
 func standsFor(name string) string {
-	if name = strings.NewReplacer("-", ".", "_", ".").Replace(strings.ToLower(name)); framed.MatchString(name) {
+	if name = dotted.Replace(strings.ToLower(name)); framed.MatchString(name) {
 		for _, property := range []string{SessionTimeout, HeartbeatInterval, MaxPollInterval, MaxPollRecords, AutoCommit, GroupProtocol, AssignmentStrategy} {
 			if strings.HasSuffix(name, "."+property) || strings.HasSuffix(name+".ms", "."+property) {
 				return property

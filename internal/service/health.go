@@ -77,14 +77,14 @@ func (s *Service) awaitTrend(ctx context.Context, key storage.Key, e *health.Evi
 			return
 		case <-time.After(trendPoll):
 		}
-		reading := s.brokers[key.Cluster].Views(ctx, []string{key.Name})[key.Name]
-		if reading.Err != nil {
+		view, err := s.quickView(ctx, key)
+		if err != nil {
 			return
 		}
 		if e.View.Kind == live.FlinkJob {
-			reading.View.TakeSubtasks(e.View.Group)
+			view.TakeSubtasks(e.View.Group)
 		}
-		e.View = reading.View
+		e.View = view
 		e.Observe()
 	}
 }

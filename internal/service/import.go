@@ -66,11 +66,10 @@ func (s *Service) measureGroup(
 	if err != nil {
 		return nil, nil, err
 	}
-	reading := broker.Views(ctx, []string{key.Name})[key.Name]
-	if reading.Err != nil {
-		return nil, nil, unreadable(reading.Err)
+	view, err := s.quickView(ctx, key)
+	if err != nil {
+		return nil, nil, err
 	}
-	view := reading.View
 	if len(view.Members) == 0 && stored != nil && stored.Group.Flink != nil {
 		if err := s.takeSubtasks(ctx, key, &stored.Group.Group, view); err != nil && parallelism == 0 {
 			return nil, nil, err

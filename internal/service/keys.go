@@ -59,8 +59,11 @@ func (s *Service) keyOwners(ctx context.Context, cluster string, question *keys.
 
 // liveOwners returns what a group's members or subtasks own now, each under its instance id or else its member id.
 func (s *Service) liveOwners(ctx context.Context, key storage.Key) (*planner.Result, error) {
-	group, err := s.Live(ctx, key)
+	group, err := s.quickView(ctx, key)
 	if err != nil {
+		return nil, err
+	}
+	if group, err = s.completeView(ctx, key, group); err != nil {
 		return nil, err
 	}
 	if group.Caveat() != "" {
@@ -68,7 +71,7 @@ func (s *Service) liveOwners(ctx context.Context, key storage.Key) (*planner.Res
 	}
 	owned := map[string]map[string][]int{}
 	for _, member := range group.Members {
-		owned[cmp.Or(member.InstanceID, member.ID)] = member.Partitions.Map()
+		owned[member.Name()] = member.Partitions.Map()
 	}
 	assignment, err := planner.NewAssignment(owned)
 	if err != nil {

@@ -118,6 +118,6 @@ func putLoad(ctx context.Context, q storage.Queries, cluster string, measured pl
 	if measured.Bytes != nil {
 		topic.Bytes = measured.Bytes
 	}
-	_, err = replaceTopic(ctx, q, cluster, topic, false)
+	_, err = writeTopic(ctx, q, key, stored, topic, false)
 	return true, err
 }

@@ -96,6 +96,9 @@ func (s *Service) catchUp(ctx context.Context, cluster string, proposed, base *p
 			behind[topic.Name] = topic
 		}
 	}
+	if len(behind) == 0 {
+		return nil
+	}
 	stored, err := s.store.Topics().Named(ctx, cluster, slices.Collect(maps.Keys(behind)))
 	for _, config := range stored {
 		if topic := behind[config.Name]; topic.Partitions >= config.Partitions {

@@ -40,7 +40,7 @@ func (s *Service) PutTopic(
 	return stored, created, err
 }
 
-// replaceTopic is the one way in which a topic is written. It needs the cluster's lock.
+// replaceTopic writes a topic over whatever is stored under its name. It needs the cluster's lock.
 func replaceTopic(
 	ctx context.Context, q storage.Queries, cluster string, topic planner.Topic, confirmRemap bool,
 ) (*planner.TopicConfig, error) {
@@ -49,6 +49,13 @@ func replaceTopic(
 	if err != nil {
 		return nil, err
 	}
+	return writeTopic(ctx, q, key, stored, topic, confirmRemap)
+}
+
+// writeTopic is the one way in which a topic is written. Stored, which may be nil, was read under the same cluster lock.
+func writeTopic(
+	ctx context.Context, q storage.Queries, key storage.Key, stored *planner.TopicConfig, topic planner.Topic, confirmRemap bool,
+) (*planner.TopicConfig, error) {
 	var old *planner.Topic
 	if stored != nil {
 		old = &stored.Topic

@@ -20,6 +20,21 @@ func (s *Service) Live(ctx context.Context, key storage.Key) (*live.View, error)
 	if err != nil {
 		return nil, unreadable(err)
 	}
+	return s.completeView(ctx, key, view)
+}
+
+// quickView reads a group from the broker without the lookups that give its lag in seconds.
+func (s *Service) quickView(ctx context.Context, key storage.Key) (*live.View, error) {
+	broker, err := s.broker(key.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	reading := broker.Views(ctx, []string{key.Name})[key.Name]
+	return reading.View, unreadable(reading.Err)
+}
+
+// completeView adds the subtasks of a stored Flink job, and a note where the members are not the whole truth.
+func (s *Service) completeView(ctx context.Context, key storage.Key, view *live.View) (*live.View, error) {
 	if len(view.Members) == 0 && s.store != nil {
 		config, err := optional(s.Group(ctx, key))
 		if err != nil {

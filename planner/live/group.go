@@ -64,8 +64,11 @@ func (g *Group) TopicsRead(commits Commits) []string {
 		for _, topic := range member.Topics {
 			topics[topic] = true
 		}
-		for _, owned := range []planner.Partitions{member.Partitions, member.Due()} {
-			for p := range owned.All() {
+		for p := range member.Partitions.All() {
+			topics[p.Topic] = true
+		}
+		if member.Target != nil {
+			for p := range member.Target.All() {
 				topics[p.Topic] = true
 			}
 		}
