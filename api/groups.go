@@ -5,7 +5,6 @@ import (
 
 	"planner/internal/access"
 	"planner/planner"
-	"planner/storage"
 )
 
 func (s *server) groupRoutes() {
@@ -13,22 +12,6 @@ func (s *server) groupRoutes() {
 	s.route("GET "+groupPath, access.Read, s.getGroup)
 	s.route("PUT "+groupPath, access.Write, s.putGroup)
 	s.route("DELETE "+groupPath, access.Write, s.deleteGroup)
-}
-
-// @Summary List the stored groups
-// @Tags configs
-// @Param limit query int false "The most items on a page"
-// @Param after query string false "The next of the page before"
-// @Success 200 {object} storage.Page[planner.GroupConfig]
-// @Router /v1/clusters/{cluster}/groups [get]
-func (s *server) listGroups(w http.ResponseWriter, r *http.Request, q *query) error {
-	cluster, err := s.cluster(r)
-	if err != nil {
-		return err
-	}
-	return paged(w, q, func(p storage.Paging) (storage.Page[planner.GroupConfig], error) {
-		return s.service.Groups(r.Context(), cluster, p)
-	})
 }
 
 // @Summary Read a group's config

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"planner/planner"
 )
@@ -34,7 +33,7 @@ func newQuery(r *http.Request) *query {
 func (q *query) all(name string) []string {
 	q.known = append(q.known, name)
 	for _, value := range q.values[name] {
-		if !utf8.ValidString(value) || strings.ContainsRune(value, 0) {
+		if !planner.IsText(value) {
 			q.bad.Add(name, "must be UTF-8 text with no NUL")
 			return nil
 		}

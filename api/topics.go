@@ -5,7 +5,6 @@ import (
 
 	"planner/internal/access"
 	"planner/planner"
-	"planner/storage"
 )
 
 func (s *server) topicRoutes() {
@@ -13,22 +12,6 @@ func (s *server) topicRoutes() {
 	s.route("GET "+topicPath, access.Read, s.getTopic)
 	s.queryRoute("PUT "+topicPath, access.Write, s.putTopic)
 	s.queryRoute("DELETE "+topicPath, access.Write, s.deleteTopic)
-}
-
-// @Summary List the stored topics
-// @Tags configs
-// @Param limit query int false "The most items on a page"
-// @Param after query string false "The next of the page before"
-// @Success 200 {object} storage.Page[planner.TopicConfig]
-// @Router /v1/clusters/{cluster}/topics [get]
-func (s *server) listTopics(w http.ResponseWriter, r *http.Request, q *query) error {
-	cluster, err := s.cluster(r)
-	if err != nil {
-		return err
-	}
-	return paged(w, q, func(p storage.Paging) (storage.Page[planner.TopicConfig], error) {
-		return s.service.Topics(r.Context(), cluster, p)
-	})
 }
 
 // @Summary Read a topic's config

@@ -30,7 +30,7 @@ func CheckID(id string) error {
 		return errors.New("must not be blank")
 	case len(id) > MaxIDBytes:
 		return fmt.Errorf("must be at most %d bytes long", MaxIDBytes)
-	case !utf8.ValidString(id) || strings.IndexByte(id, 0) >= 0:
+	case !IsText(id):
 		return errors.New("must be UTF-8 text with no NUL")
 	}
 	return nil
@@ -43,3 +43,6 @@ func CheckGroupID(id string) error {
 	}
 	return CheckID(id)
 }
+
+// IsText reports whether a string is UTF-8 with no NUL, which is all that Postgres can hold as text.
+func IsText(s string) bool { return utf8.ValidString(s) && strings.IndexByte(s, 0) < 0 }

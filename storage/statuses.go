@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5"
 
+	"planner/planner"
 	"planner/planner/health"
 )
 
@@ -75,7 +75,7 @@ func (q Queries) Statuses(ctx context.Context, cluster, search string, p Paging)
 
 func parseStatusCursor(cursor string) (GroupStatus, bool) {
 	parts := strings.SplitN(cursor, ":", 3)
-	if len(parts) < 3 || !utf8.ValidString(cursor) || strings.ContainsRune(cursor, 0) {
+	if len(parts) < 3 || !planner.IsText(cursor) {
 		return GroupStatus{}, false
 	}
 	rank, rankErr := strconv.ParseInt(parts[0], 10, 32)

@@ -1,9 +1,6 @@
 package service
 
 import (
-	"strings"
-	"unicode/utf8"
-
 	"planner/planner"
 	"planner/storage"
 )
@@ -35,7 +32,7 @@ func nameFrom(key storage.Key, name *string) error {
 
 // checkText refuses free text that Postgres could not hold.
 func checkText(field, text string, limit int) error {
-	if len(text) > limit || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+	if len(text) > limit || !planner.IsText(text) {
 		return planner.Invalidf(field, "must be UTF-8 text of at most %d bytes, with no NUL", limit)
 	}
 	return nil

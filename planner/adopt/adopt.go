@@ -66,7 +66,7 @@ func Group(ctx context.Context, view *live.View, load *live.Load, stored *Stored
 	}
 	request.Client, request.BalanceOn = cmp.Or(request.Client, stored.Group.Client), cmp.Or(request.BalanceOn, stored.Group.BalanceOn)
 	misfit := errors.New("they are for another balance_on")
-	if (request.BalanceOn == planner.Bytes) == (stored.Group.BalanceOn == planner.Bytes) {
+	if request.BalanceOn.Same(stored.Group.BalanceOn) {
 		im, err := build(ctx, view, load, stored, request)
 		if misfit = err; !errors.As(err, new(planner.Invalid)) {
 			return im, err
@@ -98,7 +98,7 @@ func build(ctx context.Context, view *live.View, load *live.Load, stored *Stored
 			im.Note("topic %q does not exist, and is left out", topic)
 		}
 	}
-	var known map[string]planner.Member
+	var known map[string]*planner.Consumer
 	if stored != nil {
 		if known, err = im.takeRules(stored, &view.Group); err != nil {
 			return nil, err

@@ -10,7 +10,7 @@ import (
 )
 
 // takeMembers makes a consumer of each member. It returns the group with each member calling itself by its consumer's id.
-func (im *Imported) takeMembers(group live.Group, known map[string]planner.Member) *live.Group {
+func (im *Imported) takeMembers(group live.Group, known map[string]*planner.Consumer) *live.Group {
 	s, members := im.Scenario, slices.Clone(group.Members)
 	patterns := map[string]bool{}
 	for i := range members {
@@ -31,7 +31,7 @@ func (im *Imported) takeMembers(group live.Group, known map[string]planner.Membe
 	members = slices.DeleteFunc(members, func(m live.Member) bool { return len(m.Topics) == 0 })
 	s.Static = !slices.ContainsFunc(members, func(m live.Member) bool { return m.InstanceID == "" })
 
-	if known != nil && slices.ContainsFunc(members, func(m live.Member) bool { return known[m.ID].Entry == nil }) {
+	if known != nil && slices.ContainsFunc(members, func(m live.Member) bool { return known[m.ID] == nil }) {
 		im.Note("not every member can be told to be one of the stored consumers, so their weights, capacities, pins and routes are not used")
 		known = nil
 	}
@@ -41,7 +41,7 @@ func (im *Imported) takeMembers(group live.Group, known map[string]planner.Membe
 	for _, name := range slices.SortedFunc(maps.Keys(byName), planner.NaturalCompare) {
 		alike := byName[name]
 		consumer := planner.Consumer{ID: name, Rack: alike[0].Rack}
-		if entry := known[alike[0].ID].Entry; entry != nil {
+		if entry := known[alike[0].ID]; entry != nil {
 			consumer.Weight, consumer.Capacity, consumer.Pins, consumer.Routes = entry.Weight, entry.Capacity, entry.Pins, entry.Routes
 		}
 		if len(alike) > 1 {
@@ -65,7 +65,7 @@ func (im *Imported) takeMembers(group live.Group, known map[string]planner.Membe
 // namesakes names the members so that a later diff knows them again, restarts notwithstanding: by follower id,
 // instance id or client id. Members that share a name become replicas. Where they are not alike, or a name is
 // taken, a member keeps its member id.
-func namesakes(members []live.Member, known map[string]planner.Member) map[string][]live.Member {
+func namesakes(members []live.Member, known map[string]*planner.Consumer) map[string][]live.Member {
 	byName := map[string][]live.Member{}
 	for _, member := range members {
 		name := cmp.Or(member.Follower, member.InstanceID, member.ClientID)
@@ -77,7 +77,7 @@ func namesakes(members []live.Member, known map[string]planner.Member) map[strin
 		for i, member := range sharers {
 			_, taken := byName[consumerID(name, i, len(sharers))]
 			usable = usable && (len(sharers) == 1 || !taken) &&
-				member.Rack == sharers[0].Rack && known[member.ID].Entry == known[sharers[0].ID].Entry && slices.Equal(member.Topics, sharers[0].Topics)
+				member.Rack == sharers[0].Rack && known[member.ID] == known[sharers[0].ID] && slices.Equal(member.Topics, sharers[0].Topics)
 		}
 		if !usable {
 			delete(byName, name)

@@ -17,7 +17,7 @@ type Stored struct {
 
 // takeRules gives the scenario, which has its topics, the stored routes and rules. It returns the stored consumer of each member id that
 // has one, or nil where the consumers have nothing to add.
-func (im *Imported) takeRules(stored *Stored, group *live.Group) (map[string]planner.Member, error) {
+func (im *Imported) takeRules(stored *Stored, group *live.Group) (map[string]*planner.Consumer, error) {
 	s, config := im.Scenario, &stored.Group.Group
 	s.Cost, s.Copartition, s.Tolerance, s.MaxMoves = config.Cost, config.Copartition, config.Tolerance, config.MaxMoves
 	s.Settings, s.Thresholds, s.Watch = config.Settings, config.Thresholds, config.Watch
@@ -31,16 +31,14 @@ func (im *Imported) takeRules(stored *Stored, group *live.Group) (map[string]pla
 	}) {
 		return nil, nil
 	}
-	matched := planner.Scenario{Group: *config, Topics: s.Topics}
-	matched.BalanceOn = s.BalanceOn
-	m, err := planner.Compile(&matched)
+	m, err := planner.Compile(&planner.Scenario{Group: *config, Topics: s.Topics})
 	if err != nil {
 		return nil, err
 	}
-	known := map[string]planner.Member{}
+	known := map[string]*planner.Consumer{}
 	for memberID, id := range health.Consumers(m, stored.Approved, group) {
 		c, _ := m.FindMember(id)
-		known[memberID] = m.Members[c]
+		known[memberID] = m.Members[c].Entry
 	}
 	return known, nil
 }

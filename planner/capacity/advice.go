@@ -157,14 +157,14 @@ func (s *sweep) hotPartition(capacity float64) (planner.Finding, bool) {
 	f := planner.Finding{
 		Code: "hot-partition", Severity: planner.Error, Subject: name,
 		Numbers: map[string]float64{"load": load, "allowed": allowed, "capacity_needed": load / s.limit, "partitions": float64(over)},
-		Fix: fmt.Sprintf("make one consumer handle %s, or spread that traffic over %s partitions, with more partitions or a finer key",
-			s.rate(roundUp(load/s.limit)), words.Figure(roundUp(load/allowed))),
 	}
+	spread := fmt.Sprintf("spread that traffic over %s partitions, with more partitions or a finer key", words.Figure(roundUp(load/allowed)))
 	t, _ := s.base.Layout.Locate(p)
-	if lo, hi := s.base.Layout.Span(t); exceeds(sum(loads[lo:hi])*s.growth/float64(hi-lo), allowed) {
-		f.Fix = fmt.Sprintf("make one consumer handle %s, or give %s at least %s partitions with even traffic",
-			s.rate(roundUp(load/s.limit)), s.base.Layout.Topics[t], words.Figure(roundUp(sum(loads[lo:hi])*s.growth/allowed)))
+	lo, hi := s.base.Layout.Span(t)
+	if total := sum(loads[lo:hi]) * s.growth; exceeds(total/float64(hi-lo), allowed) {
+		spread = fmt.Sprintf("give %s at least %s partitions with even traffic", s.base.Layout.Topics[t], words.Figure(roundUp(total/allowed)))
 	}
+	f.Fix = fmt.Sprintf("make one consumer handle %s, or %s", s.rate(roundUp(load/s.limit)), spread)
 	if loads[p] != s.base.LoadOf(p) {
 		name += " with its copartitioned partners"
 	}

@@ -137,7 +137,7 @@ func (c *comparison) compareOwners(x *matching) {
 		c.compareSets(x)
 	case planner.Sets:
 		// An owner that does not subscribe would be paired with a consumer that does, and so go by two names in one report.
-		if !slices.ContainsFunc(c.Differences, func(d Difference) bool { return d.Kind == OwnerNotSubscribed }) {
+		if !c.Has(OwnerNotSubscribed) {
 			x = newMatching(c.model, x.expected, x.observed).byOwnership()
 		}
 		c.compareSets(x)

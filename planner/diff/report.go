@@ -7,6 +7,7 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 
 	"planner/planner"
 )
@@ -90,4 +91,9 @@ func brief(set planner.Partitions) string {
 		return fmt.Sprintf("%s… (%d partitions)", text[:100], set.Len())
 	}
 	return text
+}
+
+// Has reports whether the report lists a kind of difference.
+func (r *Report) Has(kind Change) bool {
+	return slices.ContainsFunc(r.Differences, func(d Difference) bool { return d.Kind == kind })
 }

@@ -91,7 +91,7 @@ func (e *Evidence) addTopics(s *planner.Scenario) LoadOrigin {
 		if s.BalanceOn == planner.Bytes {
 			topic.Bytes = topic.Load
 		}
-		s.Topics, s.Cost[name] = append(s.Topics, topic), cmp.Or(e.Group.Cost[name], 1)
+		s.Topics, s.Cost[name] = append(s.Topics, topic), e.Group.CostOf(name)
 	}
 	for _, joined := range e.Group.Copartition {
 		if !slices.ContainsFunc(joined, func(name string) bool { return sizes[name] == 0 }) {
@@ -113,7 +113,7 @@ func (e *Evidence) storedLoad(topic string) []float64 {
 // addConsumers gives the scenario the live members, and returns what each owns.
 func (e *Evidence) addConsumers(s *planner.Scenario) map[string]map[string][]int {
 	owned, usual := map[string]map[string][]int{}, e.meanWeight()
-	sameUnit := (s.BalanceOn == planner.Bytes) == (e.Group.BalanceOn == planner.Bytes)
+	sameUnit := s.BalanceOn.Same(e.Group.BalanceOn)
 	for i := range e.View.Members {
 		member := &e.View.Members[i]
 		c := planner.Consumer{ID: member.Name(), Weight: &usual}

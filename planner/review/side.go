@@ -157,7 +157,7 @@ func (s *side) borrowFrom(after *side) error {
 	if topics, ok := withTraffic(s.model, after.model); ok {
 		known.Topics, known.Subscribe, known.BalanceOn, known.Cost = topics, nil, proposed.BalanceOn, map[string]float64{}
 		for _, topic := range topics {
-			known.Cost[topic.Name] = cmp.Or(proposed.Cost[topic.Name], 1)
+			known.Cost[topic.Name] = proposed.CostOf(topic.Name)
 		}
 	}
 	known.Thresholds = proposed.Thresholds

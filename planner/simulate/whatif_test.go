@@ -149,16 +149,17 @@ func TestEventsLeaveTheScenarioAlone(t *testing.T) {
 func TestBadEventsAreNamed(t *testing.T) {
 	const large = "topics: [{name: a, partitions: 1000000}]\nconsumers: [{id: w, replicas: 100}]\nstrategy: range\n"
 	for text, want := range map[string]string{
-		three + "events: [{}]":                                                                                        "events[0]: must have exactly one of join",
-		three + "events: [{leave: w-0, restart: w-1}]":                                                                "events[0]: must have exactly one",
-		three + "events: [{leave: w-0}, {restart: w-0}]":                                                              `events[1].restart: the group has no member "w-0"`,
-		three + "events: [{leave: w}]":                                                                                "name one, such as w-0",
-		three + "events: [{leave: w-0}, {leave: w-1}, {leave: w-2}]":                                                  `events[2].leave: "w-2" is the last member`,
-		three + "events: [{join: {id: w-1}}]":                                                                         `events[0].join: id: two consumers are named "w-1"`,
-		three + "events: [{join: {id: x, replicas: 2000000000}}]":                                                     "events[0].join: replicas: must be from 1",
-		three + "events: [{join: {id: x, topics: [nope]}}]":                                                           `events[0].join: topics[0]: "nope" is not one`,
-		three + "events: [{scale: {consumer: x, replicas: 1}}]":                                                       `no consumer "x" with replicas`,
-		three + "events: [{scale: {consumer: w, replicas: 0}}]":                                                       "events[0].scale: consumers: at least one",
+		three + "events: [{}]":                                       "events[0]: must have exactly one of join",
+		three + "events: [{leave: w-0, restart: w-1}]":               "events[0]: must have exactly one",
+		three + "events: [{leave: w-0}, {restart: w-0}]":             `events[1].restart: the group has no member "w-0"`,
+		three + "events: [{leave: w}]":                               "name one, such as w-0",
+		three + "events: [{leave: w-0}, {leave: w-1}, {leave: w-2}]": `events[2].leave: "w-2" is the last member`,
+		three + "events: [{join: {id: w-1}}]":                        `events[0].join: id: two consumers are named "w-1"`,
+		three + "events: [{join: {id: x, replicas: 2000000000}}]":    "events[0].join: replicas: must be from 1",
+		three + "events: [{join: {id: x, topics: [nope]}}]":          `events[0].join: topics[0]: "nope" is not one`,
+		three + "events: [{scale: {consumer: x, replicas: 1}}]":      `no consumer "x" with replicas`,
+		three + "events: [{scale: {consumer: w, replicas: 0}}]":      "events[0].scale: consumers: at least one",
+
 		job + "settings: {partition.discovery.interval.ms: -1}\nevents: [{grow: {name: test-topic, partitions: 13}}]": "switches discovery off",
 
 		three + "events: [{grow: {name: orders, partitions: 12}}]":       "a topic cannot shrink",

@@ -30,8 +30,7 @@ type Memory struct {
 	// Speeds is keyed by consumer id, and outlasts a restart.
 	Speeds map[string]*Speed `json:"speeds"`
 	Churn  Churn             `json:"churn"`
-	// Empty says that the latest view had no members, and Unjoined when a commit last moved between two such views.
-	Empty    bool      `json:"empty,omitempty"`
+	// Unjoined is when a commit last moved between two views that had no members.
 	Unjoined time.Time `json:"unjoined,omitzero"`
 	// Searched is when the watcher last looked for a better plan.
 	Searched time.Time `json:"searched,omitzero"`

@@ -10,15 +10,15 @@ import (
 // unjoinedFor is how long such a commit counts. It is above Flink's usual checkpoint intervals.
 const unjoinedFor = 15 * time.Minute
 
+// observeUnjoined compares with the members and commits of the view before, so it runs before those are replaced.
 func (m *Memory) observeUnjoined(v *live.View) {
 	moved := func(lag live.PartitionLag) bool {
 		old := m.Partition(lag.Partition)
 		return old != nil && old.Known && lag.Commit != nil && *lag.Commit > old.Commit
 	}
-	wasEmpty := m.Empty
-	if m.Empty = len(v.Members) == 0; !m.Empty {
+	if len(v.Members) > 0 {
 		m.Unjoined = time.Time{}
-	} else if wasEmpty && slices.ContainsFunc(v.Partitions, moved) {
+	} else if len(m.Members) == 0 && slices.ContainsFunc(v.Partitions, moved) {
 		m.Unjoined = v.At
 	}
 }
